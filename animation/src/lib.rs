@@ -1,0 +1,1 @@
+//! Curves, springs and keyframes that write through key paths.

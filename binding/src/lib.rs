@@ -1,0 +1,1 @@
+//! Stores, bindings and exact observation over one plain struct.

@@ -1,0 +1,1 @@
+//! Environment, focus and container values that are read and written through key paths.

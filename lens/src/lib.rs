@@ -1,0 +1,1 @@
+//! Swift's key paths and member lookup, in Rust.

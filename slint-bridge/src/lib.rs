@@ -1,0 +1,1 @@
+//! Keeps a Slint window in step with Keyway bindings, in both directions.
