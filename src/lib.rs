@@ -1,1 +1,19 @@
-//! Keyway.
+//! Swift's key paths and SwiftUI's bindings, for Rust desktop apps on Slint.
+
+pub use keyway_animation::*;
+pub use keyway_binding::*;
+pub use keyway_environment::*;
+pub use keyway_lens::*;
+#[cfg(feature = "slint")]
+pub use keyway_slint as slint;
+
+/// The names that most code needs.
+pub mod prelude {
+    pub use keyway_animation::prelude::*;
+    pub use keyway_binding::prelude::*;
+    pub use keyway_environment::prelude::*;
+    pub use keyway_lens::prelude::*;
+}
+
+#[cfg(doctest)]
+mod guides;

@@ -1,1 +1,4 @@
 //! Curves, springs and keyframes that write through key paths.
+
+/// The names that most code needs.
+pub mod prelude {}

@@ -1,1 +1,67 @@
 //! Swift's key paths and member lookup, in Rust.
+//!
+//! A key path names a place inside a type. It reads and writes that place, joins with other
+//! paths, compares, hashes and prints.
+//!
+//! ```
+//! use keyway_lens::prelude::*;
+//!
+//! #[derive(KeyPaths)]
+//! struct Trip {
+//!     city: String,
+//! }
+//!
+//! let mut trip = Trip { city: "Oslo".into() };
+//! let city = keypath!(Trip.city);
+//! city.update(&mut trip, |name| name.push('!'));
+//! assert_eq!(city.get(&trip), "Oslo!");
+//! assert_eq!(city.to_string(), r"\Trip.city");
+//! ```
+
+// Lets the macros name this crate from inside it.
+extern crate self as keyway_lens;
+
+pub mod collections;
+mod erased;
+mod error;
+pub mod kind;
+mod label;
+mod literal;
+pub mod members;
+mod offset;
+mod path;
+pub mod record;
+pub mod shape;
+pub mod step;
+
+pub use erased::{
+    AnyKeyPath, KeyPath, PartialKeyPath, ReferenceWritableKeyPath, TypedKeyPath, WritableKeyPath,
+};
+pub use error::PathError;
+pub use keyway_macros::{KeyPaths, keypath};
+pub use label::{Key, Label, Labeled, Labels, write_labels};
+pub use literal::Literal;
+pub use members::{Identifiable, KeyPaths};
+pub use offset::{AnyOffset, Offset};
+pub use path::{Path, ReadablePath, WritablePath};
+
+/// The names that most code needs.
+pub mod prelude {
+    pub use crate::{
+        AnyKeyPath, Identifiable, KeyPath, KeyPaths, Labeled as _, PartialKeyPath, Path as _,
+        ReadablePath, ReferenceWritableKeyPath, WritableKeyPath, WritablePath, keypath,
+    };
+}
+
+/// What the macros expand to. Not part of the stable interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use inventory;
+
+    pub use crate::literal::expansion::*;
+    pub use crate::offset::Stored;
+    pub use crate::shape::probe::{Probe, ProbeFallback};
+    pub use crate::shape::registry::Registration;
+    pub use crate::{Identifiable, KeyPath, KeyPaths, Literal};
+    pub use crate::{kind, members, record, shape, step};
+}

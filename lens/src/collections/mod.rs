@@ -1,0 +1,9 @@
+//! The collections that key paths and bindings reach into.
+
+mod list;
+mod map;
+
+pub use list::{AnyList, List, Sequence};
+pub use map::{AnyMap, Map};
+
+const OTHER_TYPE: &str = "the value has the type that its shape describes";

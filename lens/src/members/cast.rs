@@ -1,0 +1,36 @@
+//! The cast from a host to the members struct that wraps it.
+#![allow(
+    unsafe_code,
+    reason = "a cast between a transparent struct and its field"
+)]
+
+use std::marker::PhantomData;
+
+/// A transparent wrapper of `Host`. The derive implements it.
+///
+/// # Safety
+///
+/// `Self` is `#[repr(transparent)]` over `Host`, and has no invariant of its own.
+pub unsafe trait Wraps<Host>: Sized {}
+
+/// Views `host` as its wrapper.
+#[inline(always)]
+pub fn wrap<Host, Wrapper: Wraps<Host>>(host: &Host) -> &Wrapper {
+    // SAFETY: `Wraps` promises that both types have one layout and the same valid values.
+    unsafe { &*std::ptr::from_ref(host).cast() }
+}
+
+/// The members of `Owner`, a type of the standard library or of `imbl`.
+#[repr(transparent)]
+pub struct StdMembers<Host, Owner>(pub(super) Host, PhantomData<fn() -> Owner>);
+
+// SAFETY: see the definition.
+unsafe impl<Host, Owner> Wraps<Host> for StdMembers<Host, Owner> {}
+
+/// A host that takes the step `Through` before any other. It lets a pointer offer the members of
+/// its pointee.
+#[repr(transparent)]
+pub struct Via<Host, Through>(pub(super) Host, PhantomData<fn() -> Through>);
+
+// SAFETY: see the definition.
+unsafe impl<Host, Through> Wraps<Host> for Via<Host, Through> {}

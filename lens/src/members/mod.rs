@@ -1,0 +1,66 @@
+//! Member lookup: how `trip.city()` works on a binding, a `Ref` or a key path with no import.
+//!
+//! Each type has a members struct with one method per member, which wraps a host transparently.
+//! A host dereferences to that struct, and each method asks the host to [`Project`] one step.
+//! A method that the host itself has is found first.
+
+mod cast;
+mod pointers;
+mod standard;
+mod tuples;
+
+pub use cast::{StdMembers, Via, Wraps, wrap};
+pub(crate) use standard::{counted, getters};
+
+use crate::KeyPath;
+use crate::shape::Shape;
+
+/// A type whose members key paths can name. Derive it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no members that a key path can name",
+    note = "add `#[derive(KeyPaths)]` to `{Self}`"
+)]
+pub trait KeyPaths: Sized {
+    /// The struct that has a method for each member.
+    type Members<Host>: Wraps<Host>;
+
+    /// Whether the type's shape is known from the start of the program. A generic type's is not.
+    #[doc(hidden)]
+    const REGISTERED: bool = false;
+
+    /// Says what the type is made of.
+    fn describe(_: &mut Shape)
+    where
+        Self: 'static,
+    {
+    }
+}
+
+/// A type with a `#[keyway(id)]` field.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no id",
+    note = "mark a field `#[keyway(id)]`, or choose the id with `ForEach::new(&list, keypath!(..))`"
+)]
+pub trait Identifiable<Id>: Sized {
+    /// The path to the id.
+    fn id_path() -> KeyPath<Self, Id>
+    where
+        Self: 'static,
+        Id: 'static;
+}
+
+/// A host that can take the step `S`.
+pub trait Project<S> {
+    /// The host of the step's value.
+    type Output;
+    /// Takes the step.
+    fn project(&self, step: S) -> Self::Output;
+}
+
+/// A host that can take the step `S` to an enum case.
+pub trait ProjectCase<S> {
+    /// The host of the payload; for a host that has a value, `None` unless the case is active.
+    type Output;
+    /// Takes the step.
+    fn project_case(&self, step: S) -> Self::Output;
+}

@@ -1,0 +1,183 @@
+//! What a type is made of, at run time.
+//!
+//! Generic code cannot ask whether a type has an id, is `Debug`, or has fields. The derive can, so
+//! it records the answers for each type and for the types of its fields, and [`Type::shape`] finds
+//! them again. Naming a place, following an id and printing a value rest on this.
+
+pub(crate) mod probe;
+pub(crate) mod registry;
+mod runtime_type;
+
+use std::any::Any;
+use std::fmt;
+
+pub use runtime_type::Type;
+
+use crate::Key;
+use crate::collections::{AnyList, AnyMap};
+use crate::step::{
+    AnyComputed, AnyField, AnyInside, Erased, Fixed, InPlace, Inside, Reference, Referent,
+};
+
+/// A step that any thread can use for as long as the program runs.
+pub type StaticInside = &'static (dyn AnyInside + Send + Sync);
+
+/// How a type holds other values.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub enum Layout {
+    /// It holds none, or how is unknown.
+    #[default]
+    Opaque,
+    /// A struct or tuple, with all its fields, private ones too.
+    Struct(&'static [AnyField]),
+    /// An enum, with those of its cases whose payload can be borrowed.
+    Enum(Vec<StaticInside>),
+    /// An `Option`, with the step to its payload.
+    Option(StaticInside),
+    /// A `Box`, `Rc` or `Arc`, with the step to its pointee.
+    Pointer(StaticInside),
+    /// A shared, mutable reference, with the step to its referent.
+    Reference(&'static (dyn AnyComputed + Send + Sync)),
+    /// A list.
+    List(&'static dyn AnyList),
+    /// A map.
+    Map(&'static dyn AnyMap),
+}
+
+impl Layout {
+    /// The step `I`, for use in a layout.
+    pub fn inside<I: Inside + Fixed + Send + Sync + 'static>() -> StaticInside {
+        // A fixed step has no size, so nothing is allocated or leaked.
+        Box::leak(Box::new(Erased(InPlace(I::NEW))))
+    }
+
+    /// The step through `Pointer`, for use in a layout.
+    pub fn referent<Pointer: Reference + 'static>() -> &'static (dyn AnyComputed + Send + Sync) {
+        &const { Erased(Referent::<Pointer>::NEW) }
+    }
+}
+
+/// `Clone` and `PartialEq` for values whose type is erased. Each panics on a value of another type.
+#[derive(Clone, Copy)]
+pub struct ValueOps {
+    /// Copies a value.
+    pub clone: fn(&dyn Any) -> Box<dyn Any>,
+    /// Compares two values.
+    pub eq: fn(&dyn Any, &dyn Any) -> bool,
+}
+
+impl ValueOps {
+    /// The operations of `T`.
+    pub const fn of<T: Clone + PartialEq + 'static>() -> Self {
+        fn typed<T: 'static>(value: &dyn Any) -> &T {
+            value
+                .downcast_ref()
+                .expect("the value has the type that its shape describes")
+        }
+        Self {
+            clone: |value| Box::new(typed::<T>(value).clone()),
+            eq: |a, b| typed::<T>(a) == typed::<T>(b),
+        }
+    }
+}
+
+type DebugFn = fn(&dyn Any, &mut fmt::Formatter<'_>) -> fmt::Result;
+type IdFn = fn(&dyn Any) -> Option<&dyn Key>;
+
+/// What is known about one type.
+#[derive(Clone)]
+pub struct Shape {
+    of: &'static Type,
+    layout: Layout,
+    debug: Option<DebugFn>,
+    ops: Option<ValueOps>,
+    id: Option<(AnyField, IdFn)>,
+    /// The shapes of the types that this one's fields mention, until they are registered too.
+    mentioned: Vec<fn() -> Option<Shape>>,
+}
+
+impl Shape {
+    fn new(of: &'static Type) -> Self {
+        Self {
+            of,
+            layout: Layout::Opaque,
+            debug: None,
+            ops: None,
+            id: None,
+            mentioned: Vec::new(),
+        }
+    }
+
+    /// The type that the shape describes.
+    pub fn of(&self) -> &'static Type {
+        self.of
+    }
+
+    /// How the type holds other values.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The type's `Clone` and `PartialEq`, if it is known to have them.
+    pub fn ops(&self) -> Option<ValueOps> {
+        self.ops
+    }
+
+    /// The `#[keyway(id)]` field of `value`, or of what `value` points to.
+    pub fn id<'a>(&self, value: &'a dyn Any) -> Option<&'a dyn Key> {
+        match (&self.id, &self.layout) {
+            (Some((field, as_key)), _) => as_key(field.find(value).ok()?),
+            (None, Layout::Pointer(pointee)) => {
+                pointee.value_type().shape()?.id(pointee.find(value).ok()?)
+            }
+            (None, _) => None,
+        }
+    }
+
+    /// Says how the type holds other values.
+    pub fn set_layout(&mut self, layout: Layout) {
+        self.layout = layout;
+    }
+
+    /// Says which field is the id.
+    #[doc(hidden)]
+    pub fn set_id(&mut self, field: AnyField, as_key: Option<IdFn>) {
+        self.id = as_key.map(|as_key| (field, as_key));
+    }
+
+    /// Adds what a probe at a concrete type found out.
+    #[doc(hidden)]
+    pub fn set_traits(&mut self, debug: Option<DebugFn>, ops: Option<ValueOps>) {
+        self.debug = self.debug.or(debug);
+        self.ops = self.ops.or(ops);
+    }
+
+    /// Has the shape of a type that a field mentions registered along with this one.
+    #[doc(hidden)]
+    pub fn mention(&mut self, shape: fn() -> Option<Shape>) {
+        self.mentioned.push(shape);
+    }
+}
+
+/// Prints `value` with its own `Debug` if its type is known to have one, from its parts if it is a
+/// list, an `Option` or a pointer, and as `_` otherwise.
+pub fn debug(value: &dyn Any) -> impl fmt::Debug {
+    fmt::from_fn(move |f| {
+        let Some(shape) = registry::find(value.type_id()) else {
+            return f.write_str("_");
+        };
+        match (shape.debug, &shape.layout) {
+            (Some(print), _) => print(value, f),
+            (None, Layout::List(list)) => {
+                let items = (0..).map_while(|index| list.item(value, index));
+                f.debug_list().entries(items.map(debug)).finish()
+            }
+            (None, Layout::Option(some)) => fmt::Debug::fmt(&some.find(value).ok().map(debug), f),
+            (None, Layout::Pointer(pointee)) => {
+                fmt::Debug::fmt(&debug(pointee.find(value).map_err(|_| fmt::Error)?), f)
+            }
+            (None, _) => f.write_str("_"),
+        }
+    })
+}

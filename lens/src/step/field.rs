@@ -1,0 +1,152 @@
+use std::any::Any;
+
+use super::{AnyEdit, AnyInside, AnyStep, FixedStep, Form, Step, stateless};
+use crate::kind::{Access, Kind, Target};
+use crate::offset::{Invariant, Stored};
+use crate::shape::{Type, registry};
+use crate::{AnyOffset, KeyPaths, Label, Labels, Offset, PathError};
+
+/// Stored field number `N` of a struct or tuple.
+pub struct Field<Root, Value, const N: usize, K>(Invariant<(Root, Value, K)>);
+
+stateless!([Root, Value, const N: usize, K] Field<Root, Value, N, K>);
+
+impl<Root: Stored<N, Value, K>, Value, const N: usize, K: Kind> Field<Root, Value, N, K> {
+    const OFFSET: Offset<Root, Value> = Offset::of_field::<N, K>();
+}
+
+impl<Root, Value, const N: usize, K: Kind> Step for Field<Root, Value, N, K>
+where
+    Root: Stored<N, Value, K> + KeyPaths,
+{
+    type Root = Root;
+    type Value = Value;
+    type Kind = K;
+
+    #[inline(always)]
+    fn read<Out>(&self, root: &Root, reader: impl FnOnce(&Value) -> Out) -> Result<Out, PathError> {
+        let value = Self::OFFSET.get(root);
+        debug_assert!(
+            std::ptr::eq(value, root.field()),
+            "wrong offset for `{}`",
+            Root::NAME
+        );
+        Ok(reader(value))
+    }
+
+    #[inline(always)]
+    fn write<Out>(
+        &self,
+        root: Target<'_, Root>,
+        edit: impl FnOnce(&mut Value) -> Result<Out, PathError>,
+    ) -> Result<Out, PathError> {
+        let root = root.unique(K::ACCESS)?;
+        self.read(root, |_| ())?;
+        edit(Self::OFFSET.get_mut(root))
+    }
+
+    #[inline(always)]
+    fn stored(&self) -> Option<Offset<Root, Value>> {
+        Self::STORED
+    }
+
+    fn labels<'a>(&'a self, labels: &mut Labels<'a>) {
+        labels.push(Label::Member(Root::NAME));
+    }
+
+    fn forms(&self, visit: &mut dyn FnMut(Form))
+    where
+        Self: 'static,
+    {
+        visit(Form::Field(AnyField::of::<Root, Value, N, K>()));
+    }
+
+    #[inline(always)]
+    fn introduce(&self)
+    where
+        Self: 'static,
+    {
+        registry::introduce::<Root>();
+    }
+}
+
+impl<Root, Value, const N: usize, K: Kind> FixedStep for Field<Root, Value, N, K>
+where
+    Root: Stored<N, Value, K> + KeyPaths,
+{
+    const STORED: Option<Offset<Root, Value>> = Some(Self::OFFSET);
+}
+
+/// A [`Field`] as plain data, so that describing a struct compiles no code for each field.
+#[derive(Clone, Copy, Debug)]
+pub struct AnyField {
+    name: &'static str,
+    offset: AnyOffset,
+    access: Access,
+}
+
+impl AnyField {
+    /// Field number `N` of `Root`.
+    pub const fn of<Root, Value, const N: usize, K: Kind>() -> Self
+    where
+        Root: Stored<N, Value, K> + 'static,
+        Value: 'static,
+    {
+        let offset = Field::<Root, Value, N, K>::OFFSET.erased();
+        Self {
+            name: Root::NAME,
+            offset,
+            access: K::ACCESS,
+        }
+    }
+
+    /// The field's name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Where the field lies.
+    pub fn offset(&self) -> AnyOffset {
+        self.offset
+    }
+}
+
+impl AnyStep for AnyField {
+    fn root_type(&self) -> &'static Type {
+        self.offset.root_type()
+    }
+
+    fn value_type(&self) -> &'static Type {
+        self.offset.value_type()
+    }
+
+    fn access(&self) -> Access {
+        self.access
+    }
+
+    fn labels<'a>(&'a self, labels: &mut Labels<'a>) {
+        labels.push(Label::Member(self.name));
+    }
+
+    fn forms(&self, visit: &mut dyn FnMut(Form)) {
+        visit(Form::Field(*self));
+    }
+
+    fn read(&self, root: &dyn Any, reader: &mut dyn FnMut(&dyn Any)) -> Result<(), PathError> {
+        self.find(root).map(reader)
+    }
+
+    fn write(&self, root: Target<'_, dyn Any>, edit: AnyEdit<'_>) -> Result<(), PathError> {
+        edit.apply(self.find_mut(root.unique(self.access)?)?, self.value_type())
+    }
+}
+
+impl AnyInside for AnyField {
+    fn find<'a>(&self, root: &'a dyn Any) -> Result<&'a dyn Any, PathError> {
+        self.offset.get(root).ok_or(PathError::WrongType)
+    }
+
+    fn find_mut<'a>(&self, root: &'a mut dyn Any) -> Result<&'a mut dyn Any, PathError> {
+        self.offset.get_mut(root).ok_or(PathError::WrongType)
+    }
+}

@@ -1,0 +1,128 @@
+//! The steps that paths are made of: the one mechanism behind literals, erased paths and hosts.
+//!
+//! Apps rarely name anything here. It is for code that makes a new sort of step or a new host.
+
+mod any;
+mod case;
+mod chain;
+mod computed;
+mod field;
+mod inside;
+mod pointer;
+mod subscript;
+mod then;
+
+pub use any::{AnyComputed, AnyEdit, AnyInside, AnyOptional, AnyStep, Form};
+pub(crate) use any::{Erased, erase_edit, erase_reader, typed, typed_mut};
+pub use case::{Case, Embeds, HasCase, HasLooseCase, LooseCase};
+pub use chain::{Chain, Flatten, Lift, Wrap};
+pub use computed::{Accessor, Computed, Computes, Member, Nth};
+pub use field::{AnyField, Field};
+pub use inside::{InPlace, Inside, Maybe, Optional, Unwrap};
+pub use pointer::{Owned, Pointee, Reference, Referent};
+pub use subscript::{Entry, Index, Subscript};
+pub use then::{Identity, Then};
+
+use crate::kind::{Access, Kind, Target};
+use crate::{AnyKeyPath, Labels, Offset, PathError};
+
+/// A way from a root to a value: one step, or several joined by [`Then`].
+pub trait Step: Clone {
+    /// The type that the step starts at.
+    type Root;
+    /// The type that the step leads to.
+    type Value;
+    /// What the step may do.
+    type Kind: Kind;
+
+    /// Lends the value to `reader`.
+    fn read<Out>(
+        &self,
+        root: &Self::Root,
+        reader: impl FnOnce(&Self::Value) -> Out,
+    ) -> Result<Out, PathError>;
+
+    /// Lets `edit` change the value. If `edit` fails, no setter runs.
+    fn write<Out>(
+        &self,
+        root: Target<'_, Self::Root>,
+        edit: impl FnOnce(&mut Self::Value) -> Result<Out, PathError>,
+    ) -> Result<Out, PathError>;
+
+    /// Replaces the value. A step with a setter does so without running its getter.
+    #[inline]
+    fn assign(&self, root: Target<'_, Self::Root>, value: Self::Value) -> Result<(), PathError> {
+        self.write(root, |place| {
+            *place = value;
+            Ok(())
+        })
+    }
+
+    /// What the step may do. An erased path can do more than its [`Kind`](Self::Kind) says.
+    #[inline]
+    fn access(&self) -> Access {
+        Self::Kind::ACCESS
+    }
+
+    /// Where the value lies, if only stored fields lead to it.
+    #[inline]
+    fn stored(&self) -> Option<Offset<Self::Root, Self::Value>> {
+        None
+    }
+
+    /// Adds the labels that identify the step.
+    fn labels<'a>(&'a self, labels: &mut Labels<'a>);
+
+    /// Tells a host how each single step reaches its value.
+    fn forms(&self, visit: &mut dyn FnMut(Form))
+    where
+        Self: 'static;
+
+    /// Makes the [shapes](crate::shape) of the generic types that the step starts at known.
+    #[inline]
+    fn introduce(&self)
+    where
+        Self: 'static,
+    {
+    }
+
+    /// The step as an erased path.
+    #[inline]
+    fn erase(&self) -> AnyKeyPath
+    where
+        Self: Send + Sync + 'static,
+    {
+        AnyKeyPath::of_step(self.clone())
+    }
+}
+
+/// A step with no arguments, which its type alone describes.
+pub trait Fixed: Sized {
+    /// The step.
+    const NEW: Self;
+}
+
+/// A [`Fixed`] step that knows its offset at compile time, so that a `const` can erase it.
+pub trait FixedStep: Fixed + Step {
+    /// [`Step::stored`] as a constant.
+    const STORED: Option<Offset<Self::Root, Self::Value>> = None;
+}
+
+/// Makes a struct of one `PhantomData` `Copy` and [`Fixed`], whatever its parameters are.
+macro_rules! stateless {
+    ([$($generics:tt)*] $step:ty) => {
+        impl<$($generics)*> Clone for $step {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($generics)*> Copy for $step {}
+
+        impl<$($generics)*> $crate::step::Fixed for $step {
+            const NEW: Self = Self(std::marker::PhantomData);
+        }
+    };
+}
+pub(crate) use stateless;

@@ -1,0 +1,97 @@
+//! `#[derive(KeyPaths)]`, in stages: `parse` reads and checks the item, the rest expand it.
+
+mod cases;
+mod fields;
+mod parse;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{DeriveInput, parse_quote};
+
+use parse::{Body, Item};
+
+/// What the fields or the cases add to the expansion.
+#[derive(Default)]
+struct Pieces {
+    /// Trait impls on the type.
+    impls: TokenStream,
+    /// Methods of the members struct.
+    methods: TokenStream,
+    /// Statements of `KeyPaths::describe`.
+    describe: TokenStream,
+}
+
+pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
+    let item = Item::parse(input)?;
+    let private = crate::paths::private();
+    let Pieces {
+        impls,
+        methods,
+        describe,
+    } = match &item.body {
+        Body::Struct(fields) => fields::expand(&item, fields, &private),
+        Body::Enum(cases) => cases::expand(&item, cases, &private),
+    };
+
+    let Item {
+        visibility,
+        name,
+        owner,
+        generics,
+        ..
+    } = &item;
+    let members = format_ident!("{name}Members");
+    let doc = format!("The members of [`{name}`], as its bindings, refs and key paths offer them.");
+    let (impl_generics, _, where_clause) = generics.split_for_impl();
+    let mut with_host = generics.clone();
+    with_host.params.push(parse_quote!(__Host));
+    let (host_generics, ..) = with_host.split_for_impl();
+    let registered = generics.params.is_empty();
+    let registration = registered.then(|| {
+        quote! {
+            #private::inventory::submit! {
+                #private::Registration(|shapes| shapes.push(#private::shape::Shape::described::<#owner>()))
+            }
+        }
+    });
+
+    Ok(quote! {
+        #[doc = #doc]
+        #[repr(transparent)]
+        #[allow(dead_code, missing_debug_implementations, reason = "generated, and only ever borrowed")]
+        #visibility struct #members<Host, Owner>(Host, ::core::marker::PhantomData<fn() -> Owner>);
+
+        // SAFETY: the struct above is transparent over `Host`.
+        #[automatically_derived]
+        unsafe impl<Host, Owner> #private::members::Wraps<Host> for #members<Host, Owner> {}
+
+        #[allow(dead_code, non_snake_case, reason = "one method for each member, named after it")]
+        impl #host_generics #members<__Host, #owner> #where_clause {
+            #methods
+        }
+
+        #[automatically_derived]
+        impl #impl_generics #private::KeyPaths for #owner #where_clause {
+            type Members<__Host> = #members<__Host, Self>;
+            const REGISTERED: bool = #registered;
+
+            fn describe(shape: &mut #private::shape::Shape) where Self: 'static {
+                use #private::ProbeFallback as _;
+                shape.set_traits(#private::Probe::<Self>::DEBUG, #private::Probe::<Self>::OPS);
+                #describe
+            }
+        }
+
+        #impls
+        #registration
+    })
+}
+
+/// A member's own doc comments, or a line that names it.
+fn docs(docs: &[syn::Attribute], fallback: &str) -> TokenStream {
+    if docs.is_empty() {
+        quote!(#[doc = #fallback])
+    } else {
+        quote!(#(#docs)*)
+    }
+}

@@ -1,0 +1,69 @@
+//! The code that records what is known about the types that a derived type mentions.
+
+use std::collections::HashSet;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::Type;
+use syn::visit::{self, Visit};
+
+/// Types whose shapes the library has registered already.
+const SCALARS: &[&str] = &[
+    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32",
+    "u64", "u128", "usize", "String", "()",
+];
+
+/// Statements that tell `shape` about each of `types` and each type inside them, once.
+pub(crate) fn mentions<'a>(
+    private: &TokenStream,
+    types: impl IntoIterator<Item = &'a Type>,
+) -> TokenStream {
+    let mut found = Mentioned {
+        seen: SCALARS.iter().map(ToString::to_string).collect(),
+        types: Vec::new(),
+    };
+    for ty in types {
+        found.visit_type(ty);
+    }
+    let types = found.types;
+    quote! {
+        #(shape.mention(|| #private::shape::Shape::probed(
+            #private::Probe::<#types>::TYPE,
+            #private::Probe::<#types>::DESCRIBE,
+            #private::Probe::<#types>::DEBUG,
+            #private::Probe::<#types>::OPS,
+        ));)*
+    }
+}
+
+struct Mentioned<'a> {
+    seen: HashSet<String>,
+    types: Vec<&'a Type>,
+}
+
+impl<'a> Visit<'a> for Mentioned<'a> {
+    fn visit_type(&mut self, ty: &'a Type) {
+        if self.seen.insert(ty.to_token_stream().to_string()) {
+            self.types.push(ty);
+            // The types inside a function or a trait object may name lifetimes that only it binds.
+            if matches!(
+                ty,
+                Type::Path(_) | Type::Tuple(_) | Type::Array(_) | Type::Paren(_) | Type::Group(_)
+            ) {
+                visit::visit_type(self, ty);
+            }
+        }
+    }
+
+    fn visit_generic_argument(&mut self, argument: &'a syn::GenericArgument) {
+        // A name in capitals, such as `N`, may be a constant, which parses as a type.
+        let text = argument.to_token_stream().to_string();
+        let name = text.rsplit(' ').next().unwrap_or_default();
+        if !name
+            .chars()
+            .all(|c| c.is_uppercase() || c.is_numeric() || c == '_')
+        {
+            visit::visit_generic_argument(self, argument);
+        }
+    }
+}

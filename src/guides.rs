@@ -1,0 +1,13 @@
+//! Compiles and runs the examples in the manual.
+
+macro_rules! guides {
+    ($($(#[$condition:meta])* $name:ident: $file:literal,)*) => {$(
+        $(#[$condition])*
+        #[doc = include_str!(concat!("../", $file))]
+        mod $name {}
+    )*};
+}
+
+guides! {
+    readme: "README.md",
+}
