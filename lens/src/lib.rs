@@ -38,18 +38,20 @@ pub use erased::{
     AnyKeyPath, KeyPath, PartialKeyPath, ReferenceWritableKeyPath, TypedKeyPath, WritableKeyPath,
 };
 pub use error::PathError;
-pub use keyway_macros::{KeyPaths, keypath};
+pub use keyway_macros::{KeyPaths, entries, keypath};
 pub use label::{Key, Label, Labeled, Labels, write_labels};
 pub use literal::Literal;
 pub use members::{Identifiable, KeyPaths};
 pub use offset::{AnyOffset, Offset};
 pub use path::{Path, ReadablePath, WritablePath};
+pub use record::Callback;
 
 /// The names that most code needs.
 pub mod prelude {
     pub use crate::{
-        AnyKeyPath, Identifiable, KeyPath, KeyPaths, Labeled as _, PartialKeyPath, Path as _,
-        ReadablePath, ReferenceWritableKeyPath, WritableKeyPath, WritablePath, keypath,
+        AnyKeyPath, Callback, Identifiable, KeyPath, KeyPaths, Labeled as _, PartialKeyPath,
+        Path as _, ReadablePath, ReferenceWritableKeyPath, WritableKeyPath, WritablePath, entries,
+        keypath,
     };
 }
 
@@ -62,6 +64,6 @@ pub mod __private {
     pub use crate::offset::Stored;
     pub use crate::shape::probe::{Probe, ProbeFallback};
     pub use crate::shape::registry::Registration;
-    pub use crate::{Identifiable, KeyPath, KeyPaths, Literal};
+    pub use crate::{Identifiable, KeyPath, KeyPaths, Label, Literal, PathError, WritableKeyPath};
     pub use crate::{kind, members, record, shape, step};
 }

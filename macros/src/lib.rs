@@ -1,6 +1,7 @@
 //! The procedural macros of Keyway. Use them through `keyway` or `keyway-lens`.
 
 mod derive;
+mod entries;
 mod keypath;
 mod paths;
 mod shape;
@@ -32,6 +33,31 @@ pub fn derive_key_paths(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn keypath(input: TokenStream) -> TokenStream {
     finish(syn::parse(input).map(keypath::expand))
+}
+
+/// Declares typed entries of an open record, such as `EnvironmentValues`, from any crate.
+///
+/// ```text
+/// entries! {
+///     /// What the planner's views share.
+///     pub trait Planner for EnvironmentValues {
+///         /// How far rows are indented.
+///         indent: u32 = 0,
+///         #[keyway(readonly)]
+///         close: Callback = Callback::default(),
+///     }
+/// }
+/// ```
+///
+/// Where the trait is in scope, each entry is a member of the record: `keypath!(Record.indent)`,
+/// `binding.indent()`, and `record.indent()` for the value. A value is `Clone + PartialEq`. A
+/// default is evaluated once on each thread, so it always equals itself.
+///
+/// A `#[keyway(readonly)]` entry cannot be written through its member. The declaring module alone
+/// gets a writable path to it, from the trait's name and `Supply`: `PlannerSupply::close()`.
+#[proc_macro]
+pub fn entries(input: TokenStream) -> TokenStream {
+    finish(syn::parse(input).map(entries::expand))
 }
 
 fn finish(output: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

@@ -9,6 +9,11 @@ use crate::step::{Case, Fixed, HasCase, Maybe, Unwrap};
 
 impl<Host, Owner> StdMembers<Host, Owner> {
     #[inline(always)]
+    pub(crate) fn host(&self) -> &Host {
+        &self.0
+    }
+
+    #[inline(always)]
     pub(crate) fn project<S>(&self, step: S) -> Host::Output
     where
         Host: Project<S>,

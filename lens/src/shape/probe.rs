@@ -59,7 +59,7 @@ impl<T: Key> Probe<T> {
 
 impl<T: KeyPaths + Clone + PartialEq + Debug + 'static> Probe<T> {
     /// The shape of a type that has every trait.
-    pub(crate) fn complete() -> Shape {
+    pub fn complete() -> Shape {
         let mut shape = Shape::described::<T>();
         shape.set_traits(Self::DEBUG, Self::OPS);
         shape
@@ -73,6 +73,14 @@ impl Shape {
         let mut shape = Self::new(Type::of::<T>());
         T::describe(&mut shape);
         shape
+    }
+
+    /// Adds to `shapes` those that `mention` mentions.
+    #[doc(hidden)]
+    pub fn add_mentioned(shapes: &mut Vec<Self>, mention: fn(&mut Self)) {
+        let mut holder = Self::new(Type::of::<()>());
+        mention(&mut holder);
+        shapes.extend(holder.mentioned.into_iter().filter_map(|shape| shape()));
     }
 
     /// Puts together the answers of a [`Probe`].

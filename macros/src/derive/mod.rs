@@ -88,7 +88,7 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
 }
 
 /// A member's own doc comments, or a line that names it.
-fn docs(docs: &[syn::Attribute], fallback: &str) -> TokenStream {
+pub(crate) fn docs(docs: &[syn::Attribute], fallback: &str) -> TokenStream {
     if docs.is_empty() {
         quote!(#[doc = #fallback])
     } else {

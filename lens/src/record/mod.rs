@@ -3,9 +3,15 @@
 //! Any crate can declare an entry. A record holds only the entries that were set, shares them with
 //! its copies, and answers with the default for the rest.
 
+mod callback;
+mod declare;
+
 use std::any::{Any, TypeId};
 use std::fmt;
 use std::rc::Rc;
+
+pub use callback::Callback;
+pub use declare::{EntryHost, OpenRecord};
 
 use crate::shape::debug;
 
