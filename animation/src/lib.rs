@@ -1,4 +1,35 @@
 //! Curves, springs and keyframes that write through key paths.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use keyway_animation::prelude::*;
+//! use keyway_lens::prelude::*;
+//!
+//! #[derive(Clone, KeyPaths)]
+//! struct Pose {
+//!     scale: f32,
+//! }
+//!
+//! let grow = KeyframeTrack::new(keypath!(Pose.scale)).linear(2.0, Duration::from_secs(1));
+//! let timeline = KeyframeTimeline::new(Pose { scale: 1.0 }).track(grow);
+//! assert_eq!(timeline.value(Duration::from_millis(500)).scale, 1.5);
+//! ```
+
+mod curve;
+mod error;
+mod keyframes;
+mod spring;
+mod vector;
+
+pub use curve::Curve;
+pub use error::MotionError;
+pub use keyframes::{Keyframe, KeyframeTimeline, KeyframeTrack};
+pub use keyway_macros::Animatable;
+pub use spring::Spring;
+pub use vector::{Animatable, Rgba, Velocity};
 
 /// The names that most code needs.
-pub mod prelude {}
+pub mod prelude {
+    pub use crate::{Animatable, Curve, Keyframe, KeyframeTimeline, KeyframeTrack, Rgba, Spring};
+}

@@ -1,5 +1,6 @@
 //! The procedural macros of Keyway. Use them through `keyway` or `keyway-lens`.
 
+mod animatable;
 mod derive;
 mod entries;
 mod keypath;
@@ -58,6 +59,12 @@ pub fn keypath(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn entries(input: TokenStream) -> TokenStream {
     finish(syn::parse(input).map(entries::expand))
+}
+
+/// Lets a struct whose fields are all animatable move as one value.
+#[proc_macro_derive(Animatable)]
+pub fn derive_animatable(input: TokenStream) -> TokenStream {
+    finish(syn::parse(input).and_then(animatable::expand))
 }
 
 fn finish(output: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

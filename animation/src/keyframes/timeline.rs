@@ -1,0 +1,115 @@
+use std::any::Any;
+use std::fmt;
+use std::rc::Rc;
+use std::time::Duration;
+
+use keyway_lens::{Labeled, Path, ReadablePath};
+
+use super::KeyframeTrack;
+use super::trajectory::{State, Trajectory};
+use crate::{Animatable, Curve, Velocity};
+
+/// Tracks that run side by side from an initial value: a `Root` for every time.
+///
+/// A finished track holds its last value, and places without a track stay as they are. Of two
+/// tracks on one place, the later wins.
+#[derive(Clone)]
+pub struct KeyframeTimeline<Root> {
+    initial: Root,
+    tracks: Vec<Rc<dyn AnyTrack<Root>>>,
+    duration: Duration,
+}
+
+impl<Root: Clone + 'static> KeyframeTimeline<Root> {
+    /// A timeline with no tracks yet.
+    pub fn new(initial: Root) -> Self {
+        Self {
+            initial,
+            tracks: Vec::new(),
+            duration: Duration::ZERO,
+        }
+    }
+
+    /// Adds a track. One without keyframes does nothing.
+    ///
+    /// # Panics
+    ///
+    /// If the track's path passes a `!` or an index that the initial value does not have.
+    #[must_use]
+    #[track_caller]
+    pub fn track<Value: Animatable>(mut self, track: KeyframeTrack<Root, Value>) -> Self {
+        let start = track.path().with(&self.initial, State::resting);
+        if let Some(trajectory) = Trajectory::new(start, track.keyframes()) {
+            self.duration = self.duration.max(trajectory.duration());
+            self.tracks.push(Rc::new(Placed { track, trajectory }));
+        }
+        self
+    }
+
+    /// The length of the longest track.
+    pub fn duration(&self) -> Duration {
+        self.duration
+    }
+
+    /// The value at `time`.
+    pub fn value(&self, time: Duration) -> Root {
+        let mut root = self.initial.clone();
+        self.apply(&mut root, time);
+        root
+    }
+
+    /// The value at a share of the duration, which is clamped to 0 to 1.
+    pub fn value_at_progress(&self, progress: f64) -> Root {
+        let share = Curve::linear().value(progress);
+        self.value(if share < 1.0 {
+            self.duration.mul_f64(share)
+        } else {
+            self.duration
+        })
+    }
+
+    /// Writes each track's value at `time` into `root`, skipping places that `root` does not have.
+    pub fn apply(&self, root: &mut Root, time: Duration) {
+        for track in &self.tracks {
+            track.apply(root, time);
+        }
+    }
+
+    /// The velocity at `time` of the track on `path`, or `None` if no track has that path.
+    pub fn velocity<Value: Animatable>(
+        &self,
+        path: impl ReadablePath<Root, Value> + Labeled,
+        time: Duration,
+    ) -> Option<Velocity<Value>> {
+        self.tracks.iter().rev().find_map(|track| {
+            let placed: &Placed<Root, Value> = (&**track as &dyn Any).downcast_ref()?;
+            (*placed.track.path() == path).then(|| Velocity::new(placed.trajectory.velocity(time)))
+        })
+    }
+}
+
+impl<Root: fmt::Debug + 'static> fmt::Debug for KeyframeTimeline<Root> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("KeyframeTimeline")
+            .field("initial", &self.initial)
+            .field("duration", &self.duration)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A track, and the way it takes from the timeline's initial value.
+struct Placed<Root, Value> {
+    track: KeyframeTrack<Root, Value>,
+    trajectory: Trajectory<Value>,
+}
+
+/// A [`Placed`] track of any value type.
+trait AnyTrack<Root>: Any {
+    fn apply(&self, root: &mut Root, time: Duration);
+}
+
+impl<Root: 'static, Value: Animatable> AnyTrack<Root> for Placed<Root, Value> {
+    fn apply(&self, root: &mut Root, time: Duration) {
+        let _absent = self.track.path().try_set(root, self.trajectory.value(time));
+    }
+}

@@ -1,0 +1,10 @@
+//! Curves, springs, keyframes and animators.
+//!
+//! The expected figures are SwiftUI's output, as recorded in the tests of TUIkit (Wade Tregaskis;
+//! six decimals) and the probes of MetalUI (mburger89; three decimals).
+
+mod curves;
+mod keyframes;
+mod springs;
+mod support;
+mod values;
