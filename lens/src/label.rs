@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use smallvec::SmallVec;
 
 use crate::shape::{Type, debug};
+use crate::step::Step;
 
 /// A subscript argument or an id, with its type erased.
 pub trait Key: Any {
@@ -104,6 +105,13 @@ pub fn write_labels(labels: &[Label<'_>], f: &mut dyn fmt::Write) -> fmt::Result
 pub(crate) fn write_path(root: &str, labels: &[Label<'_>], f: &mut dyn fmt::Write) -> fmt::Result {
     write!(f, "\\{}", disqualified::ShortName(root))?;
     write_labels(labels, f)
+}
+
+/// Prints `step` as a whole path. Its root need not be `'static`.
+pub(crate) fn write_step<S: Step>(step: &S, f: &mut dyn fmt::Write) -> fmt::Result {
+    let mut labels = Labels::new();
+    step.labels(&mut labels);
+    write_path(std::any::type_name::<S::Root>(), &labels, f)
 }
 
 /// Any key path, literal or erased. Two are equal when they take the same steps from one type.

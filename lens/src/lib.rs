@@ -22,6 +22,7 @@
 extern crate self as keyway_lens;
 
 pub mod collections;
+pub mod comparator;
 mod erased;
 mod error;
 pub mod kind;
@@ -31,9 +32,11 @@ pub mod members;
 mod offset;
 mod path;
 pub mod record;
+mod refs;
 pub mod shape;
 pub mod step;
 
+pub use comparator::{KeyPathComparator, SortOrder};
 pub use erased::{
     AnyKeyPath, KeyPath, PartialKeyPath, ReferenceWritableKeyPath, TypedKeyPath, WritableKeyPath,
 };
@@ -45,13 +48,14 @@ pub use members::{Identifiable, KeyPaths};
 pub use offset::{AnyOffset, Offset};
 pub use path::{Path, ReadablePath, WritablePath};
 pub use record::Callback;
+pub use refs::{Ref, RefKind};
 
 /// The names that most code needs.
 pub mod prelude {
     pub use crate::{
-        AnyKeyPath, Callback, Identifiable, KeyPath, KeyPaths, Labeled as _, PartialKeyPath,
-        Path as _, ReadablePath, ReferenceWritableKeyPath, WritableKeyPath, WritablePath, entries,
-        keypath,
+        AnyKeyPath, Callback, Identifiable, KeyPath, KeyPathComparator, KeyPaths, Labeled as _,
+        PartialKeyPath, Path as _, ReadablePath, Ref, ReferenceWritableKeyPath, SortOrder,
+        WritableKeyPath, WritablePath, entries, keypath,
     };
 }
 

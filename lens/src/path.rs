@@ -1,8 +1,11 @@
 //! The verbs that every typed key path has.
 
+use std::fmt;
+
 use crate::kind::{Kind, Writable, Writes};
+use crate::label::write_step;
 use crate::step::{Step, Then};
-use crate::{Labels, Literal, PathError, label};
+use crate::{Literal, PathError};
 
 /// A key path whose root and value types are known: a literal, a [`KeyPath`](crate::KeyPath) or
 /// one of its writable kinds, or a reference to any of them.
@@ -51,7 +54,7 @@ pub trait Path {
     #[inline]
     #[track_caller]
     fn with<Out>(&self, root: &Self::Root, reader: impl FnOnce(&Self::Value) -> Out) -> Out {
-        reached(self.step(), self.try_with(root, reader))
+        reached(self.try_with(root, reader), |f| write_step(self.step(), f))
     }
 
     /// Lends the value to `reader`, or says why there is none.
@@ -72,7 +75,7 @@ pub trait Path {
         Self::Kind: Writes,
         Self::Root: 'a,
     {
-        reached(self.step(), self.try_set(root, value));
+        reached(self.try_set(root, value), |f| write_step(self.step(), f));
     }
 
     /// Replaces the value, or says why it could not.
@@ -97,7 +100,7 @@ pub trait Path {
         Self::Kind: Writes,
         Self::Root: 'a,
     {
-        reached(self.step(), self.try_update(root, edit))
+        reached(self.try_update(root, edit), |f| write_step(self.step(), f))
     }
 
     /// Lets `edit` change the value, or says why it could not.
@@ -122,6 +125,16 @@ pub trait Path {
         Suffix: Path<Root = Self::Value>,
     {
         Literal::new(Then(self.step().clone(), suffix.step().clone()))
+    }
+
+    /// [`get`](Self::get) as a function: `trips.iter().map(keypath!(Trip.city).as_fn())`.
+    #[inline]
+    fn as_fn(&self) -> impl Fn(&Self::Root) -> Self::Value + Clone + use<Self>
+    where
+        Self::Value: Clone,
+    {
+        let path = Literal::new(self.step().clone());
+        move |root| path.get(root)
     }
 
     /// The distance in bytes from the root to the value, if only struct fields and tuple elements
@@ -155,21 +168,21 @@ pub trait WritablePath<Root, Value>: Path<Root = Root, Value = Value, Kind = Wri
 
 impl<P: Path<Kind = Writable>> WritablePath<P::Root, P::Value> for P {}
 
+/// The value of `result`, or a panic that names the path which `blame` prints.
 #[inline]
 #[track_caller]
-fn reached<S: Step, Out>(step: &S, result: Result<Out, PathError>) -> Out {
+pub(crate) fn reached<Out>(
+    result: Result<Out, PathError>,
+    blame: impl Fn(&mut fmt::Formatter<'_>) -> fmt::Result,
+) -> Out {
     #[cold]
     #[track_caller]
-    fn unreached<S: Step>(step: &S, error: PathError) -> ! {
-        let mut labels = Labels::new();
-        step.labels(&mut labels);
-        let root = std::any::type_name::<S::Root>();
-        let path = std::fmt::from_fn(|f| label::write_path(root, &labels, f));
+    fn unreached(path: &dyn fmt::Display, error: PathError) -> ! {
         panic!("cannot reach {path}: {error}; the `try_` verbs return this failure instead")
     }
 
     match result {
         Ok(out) => out,
-        Err(error) => unreached(step, error),
+        Err(error) => unreached(&fmt::from_fn(blame), error),
     }
 }

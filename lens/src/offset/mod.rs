@@ -5,8 +5,12 @@
 //! `Root` to an aligned, initialised `Value` that lies inside it and is borrowed with it.
 #![allow(unsafe_code, reason = "pointer arithmetic, proven above")]
 
+mod within;
+
 use std::any::Any;
 use std::marker::PhantomData;
+
+pub(crate) use within::{Edit, Place, Within};
 
 use crate::kind::{Kind, Writable};
 use crate::shape::Type;
@@ -79,6 +83,11 @@ impl<Root, Value> Offset<Root, Value> {
         self.fields
     }
 
+    #[inline]
+    const fn then<Next>(self, next: Offset<Value, Next>) -> Offset<Root, Next> {
+        Offset::new(self.bytes + next.bytes, self.fields + next.fields)
+    }
+
     /// Adds two offsets, if both are there.
     #[inline]
     pub(crate) const fn join<Middle>(
@@ -86,7 +95,7 @@ impl<Root, Value> Offset<Root, Value> {
         second: Option<Offset<Middle, Value>>,
     ) -> Option<Self> {
         match (first, second) {
-            (Some(a), Some(b)) => Some(Self::new(a.bytes + b.bytes, a.fields + b.fields)),
+            (Some(a), Some(b)) => Some(a.then(b)),
             _ => None,
         }
     }

@@ -1,0 +1,120 @@
+//! Where the value of a [`Ref`](super::Ref) comes from.
+
+use std::cell::{RefCell, RefMut};
+use std::fmt;
+
+use crate::kind::{Access, Target};
+use crate::offset::{Edit, Place, Within};
+use crate::step::Step;
+use crate::{PathError, label};
+
+/// Takes the right to write. Of two writes that overlap, the outer would overwrite the inner.
+fn exclusive<T>(cell: &RefCell<T>) -> RefMut<'_, T> {
+    cell.try_borrow_mut().unwrap_or_else(|_| {
+        panic!(
+            "cannot write through a `Ref` that is lent out; write after `with` or `update` returns"
+        )
+    })
+}
+
+/// A getter and a setter.
+pub(super) struct Accessors<Getter, Setter> {
+    pub(super) getter: Getter,
+    pub(super) setter: RefCell<Setter>,
+}
+
+impl<T, Getter: Fn() -> T, Setter: FnMut(T)> Place for Accessors<Getter, Setter> {
+    type Value = T;
+
+    fn read(&self, reader: &mut dyn FnMut(&T)) -> Result<(), PathError> {
+        reader(&(self.getter)());
+        Ok(())
+    }
+
+    fn write(&self, edit: Edit<'_, T>) -> Result<(), PathError> {
+        let mut setter = exclusive(&self.setter);
+        let mut value = (self.getter)();
+        edit(&mut value)?;
+        setter(value);
+        Ok(())
+    }
+
+    fn assign(&self, value: T) -> Result<(), PathError> {
+        exclusive(&self.setter)(value);
+        Ok(())
+    }
+}
+
+impl<T> Place for RefCell<&mut T> {
+    type Value = T;
+
+    fn read(&self, reader: &mut dyn FnMut(&T)) -> Result<(), PathError> {
+        reader(&self.try_borrow().unwrap_or_else(|_| {
+            panic!(
+                "cannot read through a `Ref` that is being edited in place; read before `update`"
+            )
+        }));
+        Ok(())
+    }
+
+    fn write(&self, edit: Edit<'_, T>) -> Result<(), PathError> {
+        edit(&mut exclusive(self))
+    }
+
+    fn assign(&self, value: T) -> Result<(), PathError> {
+        **exclusive(self) = value;
+        Ok(())
+    }
+}
+
+/// A step from another place.
+pub(super) struct Stepped<'a, S: Step> {
+    pub(super) parent: Within<'a, S::Root>,
+    pub(super) step: S,
+}
+
+impl<S: Step> Stepped<'_, S> {
+    /// Gives `write` the root of the step. What lies before a reference is only read.
+    fn reach(
+        &self,
+        write: impl FnOnce(Target<'_, S::Root>) -> Result<(), PathError>,
+    ) -> Result<(), PathError> {
+        if self.step.access() == Access::ReferenceWritable {
+            self.parent.read(|root| write(root.into()))?
+        } else {
+            self.parent.write(|root| write(root.into()))
+        }
+    }
+}
+
+impl<S: Step> Place for Stepped<'_, S> {
+    type Value = S::Value;
+
+    fn read(&self, reader: &mut dyn FnMut(&S::Value)) -> Result<(), PathError> {
+        self.parent.read(|root| self.step.read(root, reader))?
+    }
+
+    fn write(&self, edit: Edit<'_, S::Value>) -> Result<(), PathError> {
+        self.reach(|root| self.step.write(root, edit))
+    }
+
+    fn assign(&self, value: S::Value) -> Result<(), PathError> {
+        self.reach(|root| self.step.assign(root, value))
+    }
+
+    fn blame(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        blame(&self.parent, &self.step, f)
+    }
+}
+
+/// Prints the steps that fail: those that lead to `parent`, or else `step`.
+pub(super) fn blame<S: Step>(
+    parent: &Within<'_, S::Root>,
+    step: &S,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    match parent.read(|_| ()) {
+        Ok(()) => label::write_step(step, f),
+        Err(_) => parent.blame(f),
+    }
+}
