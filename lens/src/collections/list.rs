@@ -34,6 +34,13 @@ pub trait List: Sequence + Default {
     fn remove_item(&mut self, index: usize) -> Self::Item;
     /// Exchanges two items.
     fn swap_items(&mut self, first: usize, second: usize);
+    /// Moves the item at `from` so that it is at `to`.
+    fn move_item(&mut self, from: usize, to: usize) {
+        let item = self.remove_item(from);
+        self.insert_item(to, item);
+    }
+    /// Makes a list of `items`.
+    fn from_items(items: impl Iterator<Item = Self::Item>) -> Self;
     /// Takes the list apart into its items, in order.
     fn into_items(self) -> impl Iterator<Item = Self::Item>;
 }
@@ -183,6 +190,10 @@ macro_rules! list {
             #[inline]
             fn swap_items(&mut self, first: usize, second: usize) {
                 self.swap(first, second);
+            }
+
+            fn from_items(items: impl Iterator<Item = T>) -> Self {
+                items.collect()
             }
 
             fn into_items(self) -> impl Iterator<Item = T> {

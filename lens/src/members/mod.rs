@@ -5,6 +5,7 @@
 //! A method that the host itself has is found first.
 
 mod cast;
+mod numbers;
 mod pointers;
 mod standard;
 mod tuples;

@@ -109,6 +109,11 @@ impl Shape {
         }
     }
 
+    /// What is known about the type of `value`. See [`Type::shape`].
+    pub fn of_value(value: &dyn Any) -> Option<&'static Self> {
+        registry::find(value.type_id())
+    }
+
     /// The type that the shape describes.
     pub fn of(&self) -> &'static Type {
         self.of

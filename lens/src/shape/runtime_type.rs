@@ -12,6 +12,7 @@ pub struct Type {
     name: fn() -> &'static str,
     cast: fn(*mut u8) -> *mut dyn Any,
     assign: fn(&mut dyn Any, &mut dyn Any) -> Result<(), PathError>,
+    swap: fn(&mut dyn Any, &mut dyn Any) -> Result<(), PathError>,
 }
 
 impl Type {
@@ -25,6 +26,7 @@ impl Type {
                 name: std::any::type_name::<T>,
                 cast: |address| address.cast::<T>(),
                 assign: assign::<T>,
+                swap: swap::<T>,
             }
         }
     }
@@ -64,6 +66,12 @@ impl Type {
         (self.cast)(address)
     }
 
+    /// Exchanges two values of this type.
+    #[inline]
+    pub fn swap(&self, first: &mut dyn Any, second: &mut dyn Any) -> Result<(), PathError> {
+        (self.swap)(first, second)
+    }
+
     /// Moves the content of `value`, an `Option` of this type, into `place`.
     pub(crate) fn assign(&self, place: &mut dyn Any, value: &mut dyn Any) -> Result<(), PathError> {
         (self.assign)(place, value)
@@ -74,6 +82,12 @@ fn assign<T: 'static>(place: &mut dyn Any, value: &mut dyn Any) -> Result<(), Pa
     *typed_mut(place)? = typed_mut::<Option<T>>(value)?
         .take()
         .ok_or(PathError::WrongType)?;
+    Ok(())
+}
+
+#[inline]
+fn swap<T: 'static>(first: &mut dyn Any, second: &mut dyn Any) -> Result<(), PathError> {
+    std::mem::swap(typed_mut::<T>(first)?, typed_mut(second)?);
     Ok(())
 }
 

@@ -1,0 +1,229 @@
+//! A store whose root is made by a getter: a derived value, a custom binding, a computed member.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
+
+use keyway_lens::shape::{Type, ValueOps};
+use keyway_lens::step::{AnyEdit, AnyInside, AnyStep};
+
+use super::observer::State;
+use super::runtime::RUNTIME;
+use super::{Body, Observer, Urgency, deep};
+use crate::place::{Anchor, At, Branch};
+use crate::write::{Dropped, republish};
+
+/// Where a memo's value comes from, and where writes to it go.
+pub(crate) trait Source {
+    /// Runs the getter under `observer`, and [`publish`]es its value to `root`.
+    fn compute(&self, root: &Rc<Anchor>, observer: &Rc<Observer>);
+
+    /// Hands an edit of the whole value to the setter. `ops` is for the place that was written.
+    fn write(
+        &self,
+        _root: &Rc<Anchor>,
+        _edit: AnyEdit<'_>,
+        _ops: Option<ValueOps>,
+    ) -> Result<Sent, Dropped> {
+        Err(Dropped)
+    }
+
+    /// Whether the getter may read what no one tracks, and so must run for each read.
+    fn is_volatile(&self) -> bool {
+        true
+    }
+
+    /// Whether the value lies behind a shared reference, where it can change unseen.
+    fn is_reference(&self) -> bool {
+        false
+    }
+
+    /// The key path step from the owner.
+    fn step(&self) -> Option<&dyn AnyStep> {
+        None
+    }
+
+    /// The step that reaches the payload of this `Option` in the owner itself.
+    fn payload(&self) -> Option<&Rc<dyn AnyInside>> {
+        None
+    }
+}
+
+/// How a source passed a write on.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Sent {
+    /// As an ordinary write to its owner, which listeners have heard of.
+    ToOwner,
+    /// By a way of its own.
+    Directly,
+}
+
+pub(crate) struct Memo {
+    pub(crate) observer: Rc<Observer>,
+    pub(crate) source: Box<dyn Source>,
+    pub(crate) owner: Option<Rc<Branch>>,
+    /// What the owner knows this memo by.
+    hash: u64,
+    running: Cell<bool>,
+    is_volatile: bool,
+}
+
+/// The body of a memo's observer. A memo is pulled, so it never runs by itself.
+struct Cache(Weak<Anchor>);
+
+impl Body for Cache {
+    fn run(&self, _: &Rc<Observer>) {}
+
+    fn cache(&self) -> Option<Rc<Anchor>> {
+        self.0.upgrade()
+    }
+}
+
+impl Memo {
+    /// The root of a new store of type `ty`, which is first computed when it is first read.
+    pub(crate) fn root(
+        ty: &'static Type,
+        owner: Option<At<'_>>,
+        source: impl Source + 'static,
+    ) -> Rc<Anchor> {
+        let root = Anchor::root(ty, owner);
+        let observer = Observer::new(true, true, Cache(Rc::downgrade(&root)));
+        observer.state.set(State::Dirty);
+        let owner = owner.map(At::branch);
+        let hash = owner
+            .as_ref()
+            .map_or(0, |owner| owner.add_memo(source.step(), &root));
+        let memo = Self {
+            observer,
+            is_volatile: source.is_volatile(),
+            source: Box::new(source),
+            owner,
+            hash,
+            running: Cell::new(false),
+        };
+        root.store().memo.get_or_init(|| memo);
+        root
+    }
+
+    /// Whether the getter has run, and the store's observers are being told what it changed.
+    #[inline]
+    pub(crate) fn is_running(&self) -> bool {
+        self.running.get()
+    }
+
+    /// Makes the value stale, as a change to what the getter reads would.
+    pub(crate) fn invalidate(&self) {
+        self.observer.wake(Urgency::Dirty, 0, 0);
+    }
+
+    /// Running the getter for each row of a list would be quadratic. So unless the read is
+    /// `of_root`, that is done only where nothing else would ever run it.
+    #[inline]
+    fn refresh_for_read(&self, anchor: &Rc<Anchor>, of_root: bool) {
+        let is_blind =
+            || self.source.is_reference() || self.observer.dependencies.borrow().is_empty();
+        if self.is_volatile
+            && self.observer.state.get() != State::Disposed
+            && (of_root || is_blind())
+        {
+            self.update(anchor, true);
+        } else {
+            anchor.refresh();
+        }
+    }
+
+    #[inline(never)]
+    fn update(&self, anchor: &Rc<Anchor>, force: bool) {
+        struct Finish<'a>(&'a Memo, u32);
+
+        impl Drop for Finish<'_> {
+            #[inline]
+            fn drop(&mut self) {
+                self.0.running.set(false);
+                RUNTIME.with(|runtime| runtime.deriving.set(self.1));
+            }
+        }
+
+        assert!(
+            !self.running.replace(true),
+            "the getter of {} reads its own value; read what it is made from instead",
+            At::whole(anchor)
+        );
+        let level = RUNTIME.with(|runtime| runtime.deriving.replace(runtime.deriving.get() + 1));
+        let _finish = Finish(self, level);
+        deep(level, || {
+            self.observer.guarded(|| {
+                if !self.observer.take_due() && !force {
+                    return;
+                }
+                if anchor.is_root() {
+                    self.source.compute(anchor, &self.observer);
+                } else if let Some(root) = anchor.store().root() {
+                    self.source.compute(&root, &self.observer);
+                }
+            });
+        });
+    }
+}
+
+impl Drop for Memo {
+    fn drop(&mut self) {
+        self.observer.dispose();
+        if let Some(owner) = &self.owner {
+            owner.forget_memo(self.hash);
+        }
+    }
+}
+
+impl Anchor {
+    /// Brings the store up to date, if it is a memo and what its getter tracks has changed.
+    #[inline(always)]
+    pub(crate) fn refresh(self: &Rc<Self>) {
+        if let Some(memo) = self.memo()
+            && (matches!(memo.observer.state.get(), State::Doubtful | State::Dirty)
+                || memo.running.get())
+        {
+            memo.update(self, false);
+        }
+    }
+
+    /// As [`refresh`](Self::refresh), and also runs a getter that may read what no one tracks.
+    #[inline(always)]
+    pub(crate) fn refresh_for_read(self: &Rc<Self>) {
+        if let Some(memo) = self.memo() {
+            memo.refresh_for_read(self, self.is_root());
+        }
+    }
+
+    /// As [`refresh_for_read`](Self::refresh_for_read), for a read of one row of a list here.
+    #[inline(always)]
+    pub(crate) fn refresh_for_row(self: &Rc<Self>) {
+        if let Some(memo) = self.memo() {
+            memo.refresh_for_read(self, false);
+        }
+    }
+}
+
+/// Gives a memo's store its new value, and tells the observers of the places that differ.
+#[inline]
+pub(crate) fn publish<T: 'static>(root: &Rc<Anchor>, mut value: T) {
+    let root = At::whole(root);
+    if !root.is_unshared() {
+        return publish_boxed(root.anchor(), Box::new(value));
+    }
+    let mut locked = root.lock();
+    if let Some(cached) = locked.get_mut() {
+        std::mem::swap(crate::state::typed_mut(cached), &mut value);
+        republish(root, &value, cached);
+    }
+}
+
+/// [`publish`], for a value whose type is erased.
+pub(crate) fn publish_boxed(root: &Rc<Anchor>, value: Box<dyn Any>) {
+    let root = At::whole(root);
+    if let Some(old) = root.install(value.into(), None)
+        && let Some(new) = root.lock().get(root)
+    {
+        republish(root, &*old, new);
+    }
+}

@@ -1,0 +1,36 @@
+//! Who depends on which place, and when they run.
+//!
+//! A write only marks: the observers of changed places become dirty, and those behind a cached
+//! value become doubtful. When the outermost write ends, each doubtful observer brings its cached
+//! values up to date, and runs only if one of them really changed.
+
+mod context;
+mod memo;
+mod observer;
+mod runtime;
+mod tracking;
+
+pub(crate) use context::{Cause, current_transaction, with_cause};
+pub use context::{Origin, current_origin, with_origin};
+pub(crate) use memo::{Memo, Sent, Source, publish, publish_boxed};
+pub(crate) use observer::{Body, Observer, Urgency};
+pub use runtime::{MAX_ROUNDS, batch, current_step};
+pub(crate) use runtime::{check_may_write, round, start};
+pub use tracking::untracked;
+pub(crate) use tracking::{is_tracking, track};
+
+/// Runs `body` on a fresh stack if this one is nearly used up.
+#[inline(never)]
+pub(crate) fn with_stack<Out>(body: impl FnOnce() -> Out) -> Out {
+    stacker::maybe_grow(256 << 10, 2 << 20, body)
+}
+
+/// Runs one `level` of a recursion, and makes sure of the stack every so often.
+#[inline(always)]
+pub(crate) fn deep<Out>(level: u32, body: impl FnOnce() -> Out) -> Out {
+    if level % 16 == 15 {
+        with_stack(body)
+    } else {
+        body()
+    }
+}

@@ -1,0 +1,285 @@
+//! Reading, projecting and observing, which both kinds of binding do alike.
+
+use std::fmt;
+use std::ops::Deref;
+
+use keyway_lens::collections::List;
+use keyway_lens::kind::{Kind, ReadOnly, Writable};
+use keyway_lens::members::{Project, ProjectCase, wrap};
+use keyway_lens::shape::Type;
+use keyway_lens::step::{Fixed, InPlace, Step, Unwrap};
+use keyway_lens::{Identifiable, KeyPaths, Path};
+
+use super::sources::Derived;
+use super::{Bindable, BindingKind, observe, project};
+use crate::graph::{Memo, is_tracking, track};
+use crate::place::{At, Ops, Place, Watch};
+use crate::state::typed;
+use crate::{AnyBinding, Binding, ForEach, RowId, State, Subscription, WeakBinding};
+
+/// A live view of a value that cannot be written through, nor can anything beneath it.
+///
+/// It is what a read-only member, a read-only key path or [`derived`] gives. See [`Binding`] for
+/// the rules that both kinds follow.
+pub struct ReadBinding<T>(pub(crate) Place<T>);
+
+/// A value computed from others. It is computed when it is read or observed, and kept until one of
+/// the places that `compute` read changes. Its own observers are told only if it then differs.
+///
+/// # Panics
+///
+/// Reading the value panics if `compute` writes to a binding, or reads the value itself.
+///
+/// ```
+/// use keyway_binding::prelude::*;
+///
+/// let nights = Store::new(2).binding();
+/// let price = derived({
+///     let nights = nights.clone();
+///     move || nights.get() * 80
+/// });
+/// nights.set(3);
+/// assert_eq!(price.get(), 240);
+/// ```
+pub fn derived<T: State>(compute: impl FnMut() -> T + 'static) -> ReadBinding<T> {
+    let root = Memo::root(Type::of::<T>(), None, Derived::new(compute));
+    ReadBinding(Place::new(At::whole(&root), None))
+}
+
+impl<T: State> Place<T> {
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn with<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
+        if is_tracking() || !self.is_in_plain_root() {
+            return self.with_slowly(reader);
+        }
+        self.lend(reader)
+    }
+
+    /// Out of line, so that the common read is a few instructions wherever it is inlined.
+    #[inline(never)]
+    #[track_caller]
+    fn with_slowly<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
+        let at = self.at();
+        track(at, Watch::Value, Some(Ops::of::<T>()));
+        at.anchor().refresh_for_read();
+        self.lend(reader)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn lend<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
+        self.at()
+            .lend(|value| reader(typed(value)))
+            .expect("a binding has a value or a last value")
+    }
+
+    #[track_caller]
+    pub(crate) fn try_with<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Option<Out> {
+        let at = self.at();
+        track(at, Watch::Value, Some(Ops::of::<T>()));
+        at.anchor().refresh_for_read();
+        is_present(at).then(|| self.lend(reader))
+    }
+}
+
+/// Whether `at` has not vanished. The running effect runs again when that changes.
+#[track_caller]
+pub(super) fn is_present(at: At<'_>) -> bool {
+    for at in std::iter::successors(Some(at), |at| at.anchor().owner()) {
+        if !at.anchor().is_root() {
+            track(At::whole(at.anchor()), Watch::Presence, None);
+            at.anchor().refresh();
+        }
+    }
+    at.check_unlocked();
+    at.anchor().is_present()
+}
+
+/// The binding that a path of kind `K` leads to from a binding of kind `Host`.
+type Child<Host, K, Value> = <<K as Kind>::After<Host> as BindingKind>::Binding<Value>;
+
+macro_rules! readable {
+    ($binding:ident, $kind:ty) => {
+        impl<T: State> $binding<T> {
+            /// A copy of the value, or of the last value if the target has vanished.
+            #[inline(always)]
+            #[track_caller]
+            pub fn get(&self) -> T {
+                self.0.with(T::clone)
+            }
+
+            /// A copy of the value, or `None` if the target has vanished.
+            #[track_caller]
+            pub fn try_get(&self) -> Option<T> {
+                self.0.try_with(T::clone)
+            }
+
+            /// Lends the value, or the last value, to `reader`.
+            ///
+            /// `reader` may read and write anything, and the lent value stays as it was. A write that
+            /// could disturb it costs a copy of the whole state.
+            #[inline(always)]
+            #[track_caller]
+            pub fn with<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
+                self.0.with(reader)
+            }
+
+            /// Lends the value to `reader`, or gives `None` if the target has vanished.
+            #[track_caller]
+            pub fn try_with<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Option<Out> {
+                self.0.try_with(reader)
+            }
+
+            /// Calls `react` with the new value after each change, but not now. It is silent while
+            /// the target is gone, and what `react` reads is not tracked.
+            pub fn observe(&self, react: impl FnMut(&T) + 'static) -> Subscription {
+                observe::observe(&self.0, react)
+            }
+
+            /// As [`observe`](Self::observe), without passing the value.
+            pub fn on_change(&self, mut react: impl FnMut() + 'static) -> Subscription {
+                observe::on_change(&self.0, move |_| react())
+            }
+        }
+
+        impl<T: 'static> $binding<T> {
+            /// The binding that `path` leads to.
+            ///
+            /// # Panics
+            ///
+            /// If a `!` or an index on the path is absent now. Later it may vanish like any target.
+            #[inline(always)]
+            #[track_caller]
+            pub fn at<P>(&self, path: P) -> Child<$kind, P::Kind, P::Value>
+            where
+                P: Path<
+                        Root = T,
+                        Value: Clone,
+                        Step: 'static,
+                        Kind: Kind<After<$kind>: BindingKind>,
+                    >,
+            {
+                <P::Kind as Kind>::After::<$kind>::bind(project::project(&self.0, path.step()))
+            }
+
+            /// The binding that `path` leads to, or `None` if a `!` or an index on it is absent. An
+            /// effect that calls this runs again when the answer changes.
+            pub fn try_at<P>(&self, path: P) -> Option<Child<$kind, P::Kind, P::Value>>
+            where
+                P: Path<
+                        Root = T,
+                        Value: Clone,
+                        Step: 'static,
+                        Kind: Kind<After<$kind>: BindingKind>,
+                    >,
+            {
+                project::try_project(&self.0, path.step())
+                    .map(<P::Kind as Kind>::After::<$kind>::bind)
+            }
+
+            /// A handle that does not keep the state alive, for a closure that the state would own.
+            pub fn downgrade(&self) -> WeakBinding<T, $kind> {
+                WeakBinding::new(&self.0)
+            }
+        }
+
+        impl<T: Clone + 'static> $binding<Option<T>> {
+            /// The binding to the payload, if there is one now.
+            ///
+            /// It vanishes while the option is `None`, or holds a payload with another
+            /// `#[keyway(id)]`. An effect that calls this runs again on those changes alone.
+            pub fn some(&self) -> Option<$binding<T>> {
+                project::try_project(&self.0, &InPlace::<Unwrap<T>>::NEW).map($binding)
+            }
+        }
+
+        impl<Items: List<Item: State> + State> $binding<Items> {
+            /// The rows of the list, known by their `#[keyway(id)]` field.
+            pub fn rows<Id: RowId>(&self) -> ForEach<Items::Item, Id, $kind>
+            where
+                Items::Item: Identifiable<Id>,
+            {
+                ForEach::new(self, Items::Item::id_path())
+            }
+        }
+
+        impl<T: 'static> Bindable<T> for $binding<T> {
+            type Kind = $kind;
+
+            #[inline(always)]
+            fn place(&self) -> &Place<T> {
+                &self.0
+            }
+        }
+
+        impl<T: 'static, S> Project<S> for $binding<T>
+        where
+            S: Step<Root = T, Value: Clone, Kind: Kind<After<$kind>: BindingKind>> + 'static,
+        {
+            type Output = Child<$kind, S::Kind, S::Value>;
+
+            #[inline(always)]
+            #[track_caller]
+            fn project(&self, step: S) -> Self::Output {
+                <S::Kind as Kind>::After::<$kind>::bind(project::project(&self.0, &step))
+            }
+        }
+
+        impl<T: 'static, S, Payload: Clone + 'static> ProjectCase<S> for $binding<T>
+        where
+            S: Step<Root = T, Value = Option<Payload>> + 'static,
+        {
+            type Output = Option<$binding<Payload>>;
+
+            fn project_case(&self, step: S) -> Self::Output {
+                $binding(project::project(&self.0, &step)).some()
+            }
+        }
+
+        impl<T: KeyPaths> Deref for $binding<T> {
+            type Target = T::Members<Self>;
+
+            #[inline(always)]
+            fn deref(&self) -> &Self::Target {
+                wrap(self)
+            }
+        }
+
+        impl<T> Clone for $binding<T> {
+            #[inline(always)]
+            fn clone(&self) -> Self {
+                Self(self.0.clone())
+            }
+        }
+
+        /// Two bindings are equal when they reach one place by one way, whatever its value.
+        impl<T> PartialEq for $binding<T> {
+            fn eq(&self, other: &Self) -> bool {
+                self.0 == other.0
+            }
+        }
+
+        /// Prints the key path to the place: `Binding(\App.trips[id=7].city)`.
+        impl<T: 'static> fmt::Debug for $binding<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({})", stringify!($binding), self.0.at())
+            }
+        }
+
+        impl<T: 'static> From<&$binding<T>> for AnyBinding {
+            fn from(binding: &$binding<T>) -> Self {
+                Self::new(binding.0.at(), binding.0.carried(), <$kind>::ACCESS)
+            }
+        }
+    };
+}
+
+readable!(Binding, Writable);
+readable!(ReadBinding, ReadOnly);
+
+impl<T> From<Binding<T>> for ReadBinding<T> {
+    fn from(binding: Binding<T>) -> Self {
+        Self(binding.0)
+    }
+}

@@ -1,0 +1,273 @@
+//! The getters and setters behind derived values, custom bindings and computed members.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use keyway_lens::PathError;
+use keyway_lens::kind::{Access, Target};
+use keyway_lens::shape::{Type, ValueOps};
+use keyway_lens::step::{AnyComputed, AnyEdit, AnyInside, AnyOptional, AnyStep};
+
+use crate::graph::{Observer, Sent, Source, publish, publish_boxed, track};
+use crate::place::{Anchor, At, Watch};
+use crate::state::{State, same_any, typed};
+use crate::write::{self, Dropped};
+
+impl From<PathError> for Dropped {
+    fn from(_: PathError) -> Self {
+        Self
+    }
+}
+
+pub(super) struct Derived<Compute>(RefCell<Compute>);
+
+impl<Compute> Derived<Compute> {
+    pub(super) fn new(compute: Compute) -> Self {
+        Self(RefCell::new(compute))
+    }
+}
+
+impl<T: State, Compute: FnMut() -> T> Source for Derived<Compute> {
+    fn compute(&self, root: &Rc<Anchor>, observer: &Rc<Observer>) {
+        publish(root, observer.tracked(&mut *self.0.borrow_mut()));
+    }
+
+    fn is_volatile(&self) -> bool {
+        false
+    }
+}
+
+pub(super) struct Custom<Get, Set> {
+    pub(super) get: Get,
+    pub(super) set: Set,
+}
+
+impl<T: State, Get: Fn() -> T, Set: Fn(T)> Source for Custom<Get, Set> {
+    fn compute(&self, root: &Rc<Anchor>, observer: &Rc<Observer>) {
+        publish(root, observer.tracked(&self.get));
+    }
+
+    fn write(
+        &self,
+        _: &Rc<Anchor>,
+        edit: AnyEdit<'_>,
+        _: Option<ValueOps>,
+    ) -> Result<Sent, Dropped> {
+        (self.set)(edited(edit, &self.get)?);
+        Ok(Sent::Directly)
+    }
+}
+
+/// The value that `edit` makes of what `get` gives. An assignment does not run `get`.
+fn edited<T: 'static>(edit: AnyEdit<'_>, get: impl FnOnce() -> T) -> Result<T, Dropped> {
+    match edit {
+        AnyEdit::Assign(value) => value
+            .downcast_mut::<Option<T>>()
+            .and_then(Option::take)
+            .ok_or(Dropped),
+        update => {
+            let mut value = get();
+            update.apply(&mut value, Type::of::<T>())?;
+            Ok(value)
+        }
+    }
+}
+
+fn owner(root: &Anchor) -> At<'_> {
+    root.owner().expect("a computed member has an owner")
+}
+
+/// Lends the owner to a getter, which then depends on all of it. Gives `None` if the owner has
+/// vanished and left no copy; the value that was last computed stays then.
+fn read_owner<Out>(
+    root: &Anchor,
+    observer: &Rc<Observer>,
+    get: impl FnOnce(&dyn Any) -> Out,
+) -> Option<Out> {
+    let owner = owner(root);
+    observer.tracked(|| {
+        track(owner, Watch::Write, None);
+        owner.anchor().refresh_for_read();
+        owner.lend(get)
+    })
+}
+
+/// Runs a setter on a copy of the owner, or in place if that is not known to be `Clone`.
+fn write_owner(
+    owner: At<'_>,
+    set: impl FnOnce(&mut dyn Any) -> Result<(), PathError>,
+) -> Result<Sent, Dropped> {
+    match owner.ty().shape().and_then(|shape| shape.ops()) {
+        Some(ops) => write::update_any(owner, ops, |owner| Ok(set(owner)?))?,
+        None => write::update_in_place(owner, None, set)??,
+    }
+    Ok(Sent::ToOwner)
+}
+
+pub(super) struct Mapped<Owner, Value, Get, Set>(Get, Set, PhantomData<fn(Owner) -> Value>);
+
+impl<Owner, Value, Get, Set> Mapped<Owner, Value, Get, Set> {
+    pub(super) fn new(get: Get, set: Set) -> Self {
+        Self(get, set, PhantomData)
+    }
+}
+
+impl<Owner: State, Value: State, Get, Set> Source for Mapped<Owner, Value, Get, Set>
+where
+    Get: Fn(&Owner) -> Value,
+    Set: Fn(&mut Owner, Value),
+{
+    fn compute(&self, root: &Rc<Anchor>, observer: &Rc<Observer>) {
+        if let Some(value) = read_owner(root, observer, |owner| self.0(typed(owner))) {
+            publish(root, value);
+        }
+    }
+
+    fn write(
+        &self,
+        root: &Rc<Anchor>,
+        edit: AnyEdit<'_>,
+        _: Option<ValueOps>,
+    ) -> Result<Sent, Dropped> {
+        write::update(owner(root), |owner: &mut Owner| {
+            let value = edited(edit, || self.0(owner))?;
+            self.1(owner, value);
+            Ok(Sent::ToOwner)
+        })?
+    }
+}
+
+/// A computed member, or what a shared reference refers to.
+pub(super) struct Member(pub(super) Rc<dyn AnyComputed>);
+
+impl Source for Member {
+    fn compute(&self, root: &Rc<Anchor>, observer: &Rc<Observer>) {
+        match read_owner(root, observer, |owner| self.0.compute(owner)) {
+            Some(Ok(value)) => publish_boxed(root, value),
+            Some(Err(error)) if !At::whole(root).has_value() => {
+                panic!("cannot reach {}: {error}", At::whole(root))
+            }
+            // An index after a `?` that is out of range now leaves the last value.
+            _ => {}
+        }
+    }
+
+    fn write(
+        &self,
+        root: &Rc<Anchor>,
+        edit: AnyEdit<'_>,
+        _: Option<ValueOps>,
+    ) -> Result<Sent, Dropped> {
+        let owner = owner(root);
+        if self.is_reference() {
+            owner
+                .lend(|owner| self.0.write(Target::Shared(owner), edit))
+                .ok_or(Dropped)??;
+            return Ok(Sent::Directly);
+        }
+        write_owner(owner, |owner| self.0.write(Target::Unique(owner), edit))
+    }
+
+    fn is_reference(&self) -> bool {
+        self.0.access() == Access::ReferenceWritable
+    }
+
+    fn step(&self) -> Option<&dyn AnyStep> {
+        Some(&*self.0)
+    }
+}
+
+/// A map's entry or an enum's case, as an `Option`. It depends on its payload alone, and a write
+/// touches nothing else, so the size of the map is of no account.
+pub(super) struct Entry {
+    step: Rc<dyn AnyOptional>,
+    payload: Rc<dyn AnyInside>,
+}
+
+impl Entry {
+    pub(super) fn new(step: Rc<dyn AnyOptional>) -> Self {
+        Self {
+            payload: step.payload(),
+            step,
+        }
+    }
+
+    /// The anchor of the payload, whatever its id.
+    fn anchor(&self, owner: At<'_>) -> Option<Rc<Anchor>> {
+        let is_present = owner.lend(|owner| self.payload.find(owner).is_ok())?;
+        Some(
+            owner
+                .branch()
+                .inside(Rc::clone(&self.payload), None, is_present),
+        )
+    }
+}
+
+impl Source for Entry {
+    fn compute(&self, root: &Rc<Anchor>, observer: &Rc<Observer>) {
+        let owner = owner(root);
+        let value = observer.tracked(|| {
+            owner.anchor().refresh_for_read();
+            let Some(payload) = self.anchor(owner) else {
+                track(owner, Watch::Write, None);
+                return None;
+            };
+            track(At::whole(&payload), Watch::Write, None);
+            track(At::whole(&payload), Watch::Presence, None);
+            owner.lend(|owner| self.step.wrap(self.payload.find(owner).ok()))
+        });
+        if let Some(value) = value {
+            publish_boxed(root, value);
+        }
+    }
+
+    fn write(
+        &self,
+        root: &Rc<Anchor>,
+        edit: AnyEdit<'_>,
+        ops: Option<ValueOps>,
+    ) -> Result<Sent, Dropped> {
+        let owner = owner(root);
+        let set = |owner: &mut dyn Any| self.step.write(Target::Unique(owner), edit);
+        if owner.anchor().memo().is_some() {
+            return write_owner(owner, set);
+        }
+
+        write::check_not_edited(At::whole(&self.anchor(owner).ok_or(Dropped)?));
+        let payloads = |owner: At<'_>| {
+            owner
+                .existing_branch()
+                .map(|branch| branch.insides_by(&*self.payload))
+        };
+        let mut locked = owner.lock();
+        let before = self.payload.find(locked.get(owner).ok_or(Dropped)?).ok();
+        let old = self.step.wrap(before);
+        if let Some(before) = before {
+            write::each_twin(owner, |twin| {
+                payloads(twin)
+                    .iter()
+                    .flatten()
+                    .for_each(|anchor| write::freeze_child(anchor, before));
+            });
+        }
+        let result = set(locked.get_mut().ok_or(Dropped)?);
+        let after = self.payload.find(locked.get(owner).ok_or(Dropped)?).ok();
+        let changed = ops.is_none_or(|ops| !same_any(&*old, &*self.step.wrap(after), ops));
+        write::announce(owner, &locked, None, changed, |twin| {
+            for anchor in payloads(twin).iter().flatten() {
+                write::follow_inside(anchor, None, after);
+            }
+        });
+        Ok(result.map(|()| Sent::Directly)?)
+    }
+
+    fn step(&self) -> Option<&dyn AnyStep> {
+        Some(&*self.step)
+    }
+
+    fn payload(&self) -> Option<&Rc<dyn AnyInside>> {
+        Some(&self.payload)
+    }
+}

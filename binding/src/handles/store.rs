@@ -1,0 +1,53 @@
+use std::fmt;
+use std::rc::Rc;
+
+use keyway_lens::shape::Type;
+
+use crate::place::{Anchor, At, Place};
+use crate::state::clone_any;
+use crate::{Binding, State};
+
+/// Holds an app's state, on one thread.
+///
+/// The state lives until the last store handle or binding to it is dropped. A clone is another
+/// handle to the same state, and only those are equal.
+pub struct Store<T>(Binding<T>);
+
+impl<T: State> Store<T> {
+    /// A store that holds `state`.
+    pub fn new(state: T) -> Self {
+        let root = Anchor::root(Type::of::<T>(), None);
+        At::whole(&root).install(Rc::new(state), Some(clone_any::<T>));
+        Self(Binding(Place::new(At::whole(&root), None)))
+    }
+
+    /// The binding to the whole state.
+    #[inline]
+    pub fn binding(&self) -> Binding<T> {
+        self.0.clone()
+    }
+}
+
+impl<T: State + Default> Default for Store<T> {
+    fn default() -> Self {
+        Self::new(T::default())
+    }
+}
+
+impl<T> Clone for Store<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Store<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T: 'static> fmt::Debug for Store<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Store({})", self.0.0.at())
+    }
+}

@@ -1,0 +1,96 @@
+//! What a table saves up for `each` and `changes` until their observers run.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use super::{RowChange, Table};
+use crate::place::{Anchor, Watch};
+
+pub(super) struct Feed<Id> {
+    table: Rc<Table>,
+    /// For `changes`: the inserts, removes and moves. For `each`: nothing.
+    pub(super) changes: Option<RefCell<Vec<RowChange<Id>>>>,
+    /// For `changes`: the rows that were edited. For `each`: those that came or went.
+    pub(super) rows: RefCell<Vec<Rc<Anchor>>>,
+}
+
+impl<Id> Drop for Feed<Id> {
+    fn drop(&mut self) {
+        let feeds = &self.table.update_feeds;
+        feeds.set(feeds.get() - usize::from(self.changes.is_some()));
+    }
+}
+
+pub(super) struct Feeds<Id>(RefCell<Vec<Weak<Feed<Id>>>>);
+
+impl<Id: Clone> Feeds<Id> {
+    pub(super) fn new() -> Self {
+        Self(RefCell::default())
+    }
+
+    pub(super) fn add(&self, table: &Rc<Table>, wants_changes: bool) -> Rc<Feed<Id>> {
+        table
+            .update_feeds
+            .set(table.update_feeds.get() + usize::from(wants_changes));
+        let changes = wants_changes.then(RefCell::default);
+        let feed = Rc::new(Feed {
+            table: Rc::clone(table),
+            changes,
+            rows: RefCell::default(),
+        });
+        let mut feeds = self.0.borrow_mut();
+        feeds.retain(|feed| feed.strong_count() > 0);
+        feeds.push(Rc::downgrade(&feed));
+        feed
+    }
+
+    #[inline]
+    fn each(&self, visit: impl FnMut(Rc<Feed<Id>>)) {
+        self.0
+            .borrow()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .for_each(visit);
+    }
+
+    /// Saves the changes that `make` gives, which runs only for a feed that wants them.
+    #[inline]
+    pub(super) fn changed<Changes>(&self, table: &Table, make: impl Fn() -> Changes)
+    where
+        Changes: IntoIterator<Item = RowChange<Id>>,
+    {
+        self.each(|feed| {
+            if let Some(changes) = feed.changes.as_ref().filter(|_| !table.is_gone()) {
+                changes.borrow_mut().extend(make());
+            }
+        });
+    }
+
+    /// As [`changed`](Self::changed), for a list that has just vanished.
+    pub(super) fn emptied(&self, removals: impl Fn() -> Vec<RowChange<Id>>) {
+        self.each(|feed| {
+            feed.changes
+                .iter()
+                .for_each(|changes| changes.borrow_mut().extend(removals()))
+        });
+    }
+
+    #[inline]
+    pub(super) fn came_or_went(&self, row: impl Fn() -> Option<Rc<Anchor>>) {
+        self.each(|feed| {
+            if feed.changes.is_none() {
+                feed.rows.borrow_mut().extend(row());
+            }
+        });
+    }
+
+    pub(super) fn updated(&self, table: &Table, row: &Rc<Anchor>) {
+        self.each(|feed| {
+            let mut rows = feed.rows.borrow_mut();
+            if feed.changes.is_some() && !rows.last().is_some_and(|last| Rc::ptr_eq(last, row)) {
+                rows.push(Rc::clone(row));
+            }
+        });
+        table.wake(Watch::Write);
+    }
+}

@@ -1,0 +1,348 @@
+use std::any::Any;
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use keyway_lens::collections::List;
+use keyway_lens::kind::Writable;
+use keyway_lens::{KeyPath, Path};
+
+use super::feed::{Feed, Feeds};
+use super::keyed::Keyed;
+use super::matching::{Identity, Rows};
+use super::slots::Slots;
+use super::table::Keying;
+use super::verbs::Verbs;
+use super::{RowChange, RowId, SlotId, Table};
+use crate::graph::{self, Observer, is_tracking, track};
+use crate::handles::{Bindable, BindingKind};
+use crate::place::{Anchor, At, Handle, Link, Place, Watch};
+use crate::state::{State, typed};
+use crate::{AnyBinding, Subscription};
+
+/// The rows of a list, each known by an id: SwiftUI's `ForEach(id:)`.
+///
+/// A row's binding follows its id through every write, be it a verb here, an `update` of the list
+/// or a new root. Rows that share an id are all kept, told apart by their order, and logged once.
+/// A list that has vanished has no rows.
+///
+/// Making the first `ForEach` of a list reads every id, so keep it rather than making it anew.
+///
+/// ```
+/// use keyway_binding::prelude::*;
+/// use keyway_lens::prelude::*;
+///
+/// #[derive(Clone, PartialEq, KeyPaths)]
+/// struct Trip {
+///     #[keyway(id)]
+///     id: u64,
+///     nights: u32,
+/// }
+///
+/// let trips = Store::new(vec![Trip { id: 7, nights: 1 }, Trip { id: 9, nights: 2 }]).binding();
+/// let rows = trips.rows();
+/// let nights = rows.row(&9).unwrap().nights();
+/// trips.update(|trips| trips.reverse());
+/// nights.set(5);
+/// assert_eq!((rows.ids(), trips.get()[0].nights), (vec![9, 7], 5));
+/// ```
+pub struct ForEach<Item: 'static, Id, K = Writable> {
+    /// Keeps the store alive, and carries the transaction of the list's binding.
+    pub(super) handle: Handle,
+    pub(super) table: Rc<Table>,
+    pub(super) keyed: Rc<Keyed<Item, Id>>,
+    pub(super) verbs: &'static dyn Verbs<Item>,
+    kind: PhantomData<K>,
+}
+
+impl<Item: State, K: BindingKind> ForEach<Item, SlotId, K> {
+    /// The rows of a list that has no natural id.
+    ///
+    /// A row keeps its slot through the verbs of any `ForEach`. When the whole list is written, the
+    /// rows that are equal at its start and at its end keep theirs, and the rest go by position.
+    pub fn by_slot<Items>(list: &impl Bindable<Items, Kind = K>) -> Self
+    where
+        Items: List<Item = Item> + State,
+    {
+        Self::keyed(list.place(), Identity::Slot(0.into(), |id| id))
+    }
+}
+
+impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
+    /// The rows of `list`, known by the value that the path `id` reads from each.
+    pub fn new<Items>(
+        list: &impl Bindable<Items, Kind = K>,
+        id: impl Path<Root = Item, Value = Id, Step: Send + Sync + 'static>,
+    ) -> Self
+    where
+        Items: List<Item = Item> + State,
+    {
+        Self::keyed(list.place(), Identity::Path(KeyPath::erased(id)))
+    }
+
+    fn keyed<Items: List<Item = Item> + State>(
+        list: &Place<Items>,
+        identity: Identity<Item, Id>,
+    ) -> Self {
+        let at = list.at();
+        at.anchor().refresh_for_read();
+        at.check_unlocked();
+        let shared = at.existing_branch().and_then(|branch| {
+            branch.tables().into_iter().find_map(|table| {
+                let keyed = (Rc::clone(table.keying()) as Rc<dyn Any>)
+                    .downcast::<Keyed<Item, Id>>()
+                    .ok()?;
+                keyed.identity.is_like(&identity).then_some((table, keyed))
+            })
+        });
+        let (table, keyed) = shared.unwrap_or_else(|| Self::index::<Items>(at, identity));
+        let handle = Handle::carrying(at.anchor(), list.carried());
+        Self {
+            handle,
+            table,
+            keyed,
+            verbs: <dyn Verbs<Item>>::of::<Items>(),
+            kind: PhantomData,
+        }
+    }
+
+    fn index<Items>(at: At<'_>, identity: Identity<Item, Id>) -> (Rc<Table>, Rc<Keyed<Item, Id>>)
+    where
+        Items: List<Item = Item> + State,
+    {
+        let read = |list: &dyn Any| {
+            let list = typed::<Items>(list);
+            let mut slots = Slots::with_capacity(list.count());
+            for (index, row) in list.items().enumerate() {
+                let slot = slots.enter(identity.of_new(row), index);
+                slots.order().push_back(slot);
+            }
+            slots
+        };
+        let slots = RefCell::new(at.lend(read).unwrap_or_else(|| Slots::with_capacity(0)));
+        let keyed = Rc::new(Keyed {
+            slots,
+            identity,
+            feeds: Feeds::new(),
+            rows: |list| match list.downcast_ref::<Vec<Item>>() {
+                Some(rows) => Rows::Slice(rows),
+                None => Rows::Scattered(typed::<Items>(list).items().collect()),
+            },
+        });
+        let table = Table::new::<Items>(
+            at,
+            keyed.identity.bytes(),
+            Rc::clone(&keyed) as Rc<dyn Keying>,
+        );
+        keyed.order_changed(&table);
+        (table, keyed)
+    }
+
+    /// The first row with `id`. An effect that calls this runs again when the answer changes.
+    pub fn row(&self, id: &Id) -> Option<K::Binding<Item>> {
+        self.refresh();
+        let found = self.keyed.slots.borrow().first(id);
+        let anchor = match found {
+            Some((slot, is_shared)) => {
+                if is_shared {
+                    self.track_order();
+                }
+                self.keyed.row(&self.table, slot)
+            }
+            None if is_tracking() => {
+                let waiting = self.keyed.slots.borrow().waiting(id);
+                let slot =
+                    waiting.unwrap_or_else(|| self.keyed.slots.borrow_mut().wait_for(id.clone()));
+                self.keyed.row(&self.table, slot)
+            }
+            None => return None,
+        };
+        track(At::whole(&anchor), Watch::Found, None);
+        (!anchor.gone.get()).then(|| self.bind(&anchor))
+    }
+
+    /// The row that is at `index` now. Its binding follows its id, not the position.
+    pub fn row_at(&self, index: usize) -> Option<K::Binding<Item>> {
+        self.read_order(|_| ())?;
+        Some(self.bind(&self.keyed.row_at(&self.table, index)?))
+    }
+
+    /// The ids, in order. Like `len` and `position`, this tracks only order and membership.
+    pub fn ids(&self) -> Vec<Id> {
+        self.read_order(|slots| slots.ids().cloned().collect())
+            .unwrap_or_default()
+    }
+
+    /// The id of the row at `index`.
+    pub fn id_at(&self, index: usize) -> Option<Id> {
+        self.read_order(|slots| Some(slots.id(slots.slot_at(index)?).clone()))?
+    }
+
+    /// Where the first row with `id` is.
+    pub fn position(&self, id: &Id) -> Option<usize> {
+        self.read_order(|slots| slots.index_of(slots.first(id)?.0))?
+    }
+
+    /// Where `row` is, if it is the binding of one of these rows and that is still in the list.
+    pub fn position_of(&self, row: &impl Bindable<Item>) -> Option<usize> {
+        self.read_order(|_| ())?;
+        match row.place().at().anchor().link() {
+            Link::Row(row) if Rc::ptr_eq(&row.table, &self.table) => row.index(),
+            _ => None,
+        }
+    }
+
+    /// How many rows there are.
+    pub fn len(&self) -> usize {
+        self.read_order(Slots::len).unwrap_or(0)
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The list itself.
+    pub fn list(&self) -> AnyBinding {
+        AnyBinding::new(self.table.branch().at(), self.handle.carried(), K::ACCESS)
+    }
+
+    /// Calls `make` once for each row, now and whenever one comes, and keeps what it returns for as
+    /// long as that row is in the list. `make` is not tracked.
+    pub fn each<Kept: 'static>(
+        &self,
+        mut make: impl FnMut(&Id, K::Binding<Item>) -> Kept + 'static,
+    ) -> Subscription {
+        let (keyed, carried) = (Rc::clone(&self.keyed), self.handle.carried().cloned());
+        let mut made: HashMap<*const Anchor, (Kept, Rc<Anchor>)> = HashMap::default();
+        let (observer, feed) = self.follow(false, move |feed| {
+            let rows = feed.rows.take();
+            for row in rows.iter().filter(|row| row.gone.get()) {
+                made.remove(&Rc::as_ptr(row));
+            }
+            made.reserve(rows.len().saturating_sub(made.len()));
+            let mut rows = Unvisited(feed, rows.into_iter());
+            for row in rows.1.by_ref() {
+                let Link::Row(link) = row.link() else {
+                    continue;
+                };
+                if !row.gone.get()
+                    && !row.store().is_closed()
+                    && !made.contains_key(&Rc::as_ptr(&row))
+                {
+                    let id = keyed.slots.borrow().id(link.slot.get()).clone();
+                    let kept = make(&id, K::bind(Place::new(At::whole(&row), carried.as_ref())));
+                    made.insert(Rc::as_ptr(&row), (kept, row));
+                }
+            }
+            if made.len() * 8 < made.capacity() {
+                made.shrink_to_fit();
+            }
+        });
+        let len = self.keyed.slots.borrow().len();
+        feed.rows.replace(
+            (0..len)
+                .filter_map(|index| self.keyed.row_at(&self.table, index))
+                .collect(),
+        );
+        let subscription = Subscription::new(Rc::clone(&observer));
+        graph::start(&observer);
+        subscription
+    }
+
+    /// Calls `apply` after each write or batch that changed the list, with the fewest changes for
+    /// each write. Made in order to a copy of the ids, they keep it equal to [`ids`](Self::ids).
+    pub fn changes(&self, mut apply: impl FnMut(&[RowChange<Id>]) + 'static) -> Subscription {
+        let keyed = Rc::clone(&self.keyed);
+        let (observer, _) = self.follow(true, move |feed| {
+            let mut changes = feed.changes.as_ref().map(RefCell::take).unwrap_or_default();
+            let position = |row: &Rc<Anchor>| match row.link() {
+                Link::Row(link) if !row.gone.get() => link.index(),
+                _ => None,
+            };
+            let mut updated: Vec<usize> = feed.rows.take().iter().filter_map(position).collect();
+            updated.sort_unstable();
+            updated.dedup();
+            let id = |index| keyed.slots.borrow().id_at(index).clone();
+            changes.extend(updated.into_iter().map(|index| RowChange::Update {
+                index,
+                id: id(index),
+            }));
+            if !changes.is_empty() {
+                apply(&changes);
+            }
+        });
+        observer.depend_on(At::whole(&self.table.order()), Watch::Write, None);
+        Subscription::new(observer)
+    }
+
+    /// An observer of the order that reads a new feed.
+    fn follow(
+        &self,
+        wants_changes: bool,
+        mut read: impl FnMut(&Feed<Id>) + 'static,
+    ) -> (Rc<Observer>, Rc<Feed<Id>>) {
+        self.refresh();
+        let feed = self.keyed.feeds.add(&self.table, wants_changes);
+        let own = Rc::clone(&feed);
+        let observer = Observer::reacting(false, move || read(&own));
+        observer.depend_on(At::whole(&self.table.order()), Watch::Presence, None);
+        (observer, feed)
+    }
+
+    #[inline]
+    fn bind(&self, row: &Rc<Anchor>) -> K::Binding<Item> {
+        K::bind(Place::new(At::whole(row), self.handle.carried()))
+    }
+
+    #[inline]
+    pub(super) fn refresh(&self) {
+        let list = self.table.branch().at();
+        list.anchor().refresh_for_row();
+        list.check_unlocked();
+    }
+
+    #[inline]
+    fn track_order(&self) {
+        if is_tracking() {
+            track(At::whole(&self.table.order()), Watch::Presence, None);
+        }
+    }
+
+    /// Gives `None` if the list has vanished.
+    #[inline]
+    fn read_order<Out>(&self, read: impl FnOnce(&Slots<Id>) -> Out) -> Option<Out> {
+        self.track_order();
+        self.refresh();
+        (!self.table.is_gone()).then(|| read(&self.keyed.slots.borrow()))
+    }
+}
+
+/// The rows that `each` has yet to visit. If a callback panics, they wait for the next run.
+struct Unvisited<'a, Id>(&'a Feed<Id>, std::vec::IntoIter<Rc<Anchor>>);
+
+impl<Id> Drop for Unvisited<'_, Id> {
+    fn drop(&mut self) {
+        self.0.rows.borrow_mut().extend(self.1.by_ref());
+    }
+}
+
+impl<Item, Id, K> Clone for ForEach<Item, Id, K> {
+    fn clone(&self) -> Self {
+        let (table, keyed) = (Rc::clone(&self.table), Rc::clone(&self.keyed));
+        Self {
+            handle: self.handle.clone(),
+            table,
+            keyed,
+            verbs: self.verbs,
+            kind: PhantomData,
+        }
+    }
+}
+
+impl<Item, Id, K> std::fmt::Debug for ForEach<Item, Id, K> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "ForEach({})", self.table.branch().at())
+    }
+}

@@ -1,0 +1,168 @@
+//! Tells which row of an old list each row of a new one is.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use keyway_lens::{KeyPath, Path};
+
+use super::RowId;
+use super::slots::Slots;
+use crate::state::{State, same};
+
+/// The id of a row in a list that has no natural one. It is given when the row is first seen.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, keyway_lens::KeyPaths)]
+pub struct SlotId(u64);
+
+impl std::fmt::Debug for SlotId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "#{}", self.0)
+    }
+}
+
+/// Where the ids of a list's rows come from.
+pub(super) enum Identity<Item, Id> {
+    Path(KeyPath<Item, Id>),
+    /// Counted up, and made into an `Id`, which is [`SlotId`].
+    Slot(Cell<u64>, fn(SlotId) -> Id),
+}
+
+/// The rows of a list, by position.
+pub(super) enum Rows<'a, Item> {
+    Slice(&'a [Item]),
+    Scattered(Vec<&'a Item>),
+}
+
+impl<'a, Item> Rows<'a, Item> {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Self::Slice(rows) => rows.len(),
+            Self::Scattered(rows) => rows.len(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn at(&self, index: usize) -> &'a Item {
+        match self {
+            Self::Slice(rows) => &rows[index],
+            Self::Scattered(rows) => rows[index],
+        }
+    }
+}
+
+impl<Item: State, Id: RowId> Identity<Item, Id> {
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Path(own), Self::Path(other)) => own == other,
+            (own, other) => matches!((own, other), (Self::Slot(..), Self::Slot(..))),
+        }
+    }
+
+    /// The bytes of a row that its id depends on.
+    pub(super) fn bytes(&self) -> Range<usize> {
+        match self {
+            Self::Path(path) => path
+                .offset()
+                .map_or(0..usize::MAX, |start| start..start + size_of::<Id>()),
+            Self::Slot(..) => 0..0,
+        }
+    }
+
+    /// The id for a row that is new to the list.
+    #[inline]
+    pub(super) fn of_new(&self, row: &Item) -> Id {
+        match self {
+            Self::Path(path) => path.get(row),
+            Self::Slot(next, make) => make(SlotId(next.replace(next.get() + 1))),
+        }
+    }
+
+    /// Whether `row`, which had `id`, still does.
+    #[inline]
+    pub(super) fn still(&self, row: &Item, id: &Id) -> bool {
+        match self {
+            Self::Path(path) => path.with(row, |own| own == id),
+            Self::Slot(..) => true,
+        }
+    }
+
+    /// For each of the `new` rows, where it was; or `None` if every row is where it was.
+    pub(super) fn sources(
+        &self,
+        slots: &Slots<Id>,
+        old: Option<&Rows<'_, Item>>,
+        new: &Rows<'_, Item>,
+    ) -> Option<Vec<Option<usize>>> {
+        let in_place = |(index, id)| self.still(new.at(index), id);
+        if slots.len() == new.len() && slots.ids().enumerate().all(in_place) {
+            return None;
+        }
+        Some(match self {
+            Self::Path(path) => by_id(path, slots, new),
+            Self::Slot(..) => by_value(slots.len(), old, new),
+        })
+    }
+}
+
+/// Rows that share an id are paired in the order in which they appear.
+fn by_id<Item: State, Id: RowId>(
+    path: &KeyPath<Item, Id>,
+    slots: &Slots<Id>,
+    new: &Rows<'_, Item>,
+) -> Vec<Option<usize>> {
+    slots.renew_hints();
+    let mut taken = vec![false; slots.len()];
+    let mut shared: HashMap<u32, std::vec::IntoIter<usize>> = HashMap::default();
+    // Most rows follow the row that they followed before, which saves hashing their ids.
+    let mut likely = 0;
+    let mut source = |id: &Id| {
+        let source = if !slots.has_shared_ids() && likely < slots.len() && slots.id_at(likely) == id
+        {
+            likely
+        } else {
+            match slots.with_id(id)? {
+                (only, None) => slots.index_of(only)?,
+                (leader, Some(rest)) => {
+                    let in_order = || {
+                        let mut all: Vec<_> = rest
+                            .chain([leader])
+                            .filter_map(|slot| slots.index_of(slot))
+                            .collect();
+                        all.sort_unstable();
+                        all.into_iter()
+                    };
+                    shared.entry(leader).or_insert_with(in_order).next()?
+                }
+            }
+        };
+        likely = source + 1;
+        (!std::mem::replace(&mut taken[source], true)).then_some(source)
+    };
+    (0..new.len())
+        .map(|index| path.with(new.at(index), &mut source))
+        .collect()
+}
+
+/// With no ids to go by, the rows that are equal at the end keep their slots, and the rest keep
+/// their positions.
+fn by_value<Item: State>(
+    old_len: usize,
+    old: Option<&Rows<'_, Item>>,
+    new: &Rows<'_, Item>,
+) -> Vec<Option<usize>> {
+    let shorter = old_len.min(new.len());
+    let equal_at_end = old.map_or(0, |old| {
+        let start = (0..shorter)
+            .take_while(|&index| same(old.at(index), new.at(index)))
+            .count();
+        (1..=shorter - start)
+            .take_while(|back| same(old.at(old_len - back), new.at(new.len() - back)))
+            .count()
+    });
+    let source = |index: usize| match new.len() - index {
+        back if back <= equal_at_end => Some(old_len - back),
+        _ => (index < shorter - equal_at_end).then_some(index),
+    };
+    (0..new.len()).map(source).collect()
+}

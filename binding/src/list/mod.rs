@@ -1,0 +1,29 @@
+//! Lists whose rows follow their id.
+
+mod changes;
+mod edit;
+mod feed;
+mod for_each;
+mod id_index;
+mod keyed;
+mod matching;
+mod slots;
+mod table;
+mod verbs;
+
+pub use changes::{RowChange, rearrangement};
+pub use edit::ListEdit;
+pub use for_each::ForEach;
+pub use matching::SlotId;
+pub(crate) use table::Table;
+
+use std::hash::Hash;
+
+/// What a row can be known by.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the id of a row",
+    note = "an id is `Clone + Eq + Hash + 'static`"
+)]
+pub trait RowId: Clone + Eq + Hash + 'static {}
+
+impl<T: Clone + Eq + Hash + 'static> RowId for T {}

@@ -1,0 +1,204 @@
+//! What a store knows about a keyed list, whatever the types of its rows and ids.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::rc::{Rc, Weak};
+
+use keyway_lens::Key;
+use keyway_lens::collections::{AnyList, List};
+use keyway_lens::shape::ValueOps;
+
+use super::ListEdit;
+use crate::place::{Anchor, At, Branch, CloneFn, Link, RowAccess, RowLink, Span, Watch};
+use crate::state::{State, clone_any};
+use crate::write::wake_kind;
+
+/// The slot of the anchor that stands for the order of the rows.
+const ORDER: u32 = u32::MAX;
+
+/// The rows of one list under one kind of id. Every `ForEach` with that id shares it.
+pub(crate) struct Table {
+    branch: Rc<Branch>,
+    access: RowAccess,
+    /// Changes whenever a row that was in the list is no longer where it was.
+    version: Cell<u64>,
+    /// The bytes of a row that its id is read from.
+    id_bytes: Range<usize>,
+    /// How many streams of changes want to hear of every edit to a row.
+    pub(super) update_feeds: Cell<usize>,
+    /// The row that a write came through, while that write comes back from a getter.
+    pub(crate) written_row: Cell<Option<usize>>,
+    order: RefCell<Weak<Anchor>>,
+    list: &'static dyn AnyList,
+    list_ops: ValueOps,
+    clone_row: CloneFn,
+    keying: Rc<dyn Keying>,
+}
+
+/// The part of a [`Table`] that knows the types.
+pub(crate) trait Keying: Any {
+    fn index_of(&self, slot: u32) -> Option<usize>;
+    fn id(&self, slot: u32) -> Option<Box<dyn Key>>;
+    fn row_at(&self, table: &Rc<Table>, index: usize) -> Option<Rc<Anchor>>;
+    fn anchors(&self) -> Vec<Rc<Anchor>>;
+    /// The anchor of `slot` is gone.
+    fn forget(&self, slot: u32);
+    /// Whether an edit in place must first copy the whole list.
+    fn needs_old_list(&self, table: &Table) -> bool;
+    /// The list was replaced, or edited in place.
+    fn follow_list(&self, table: &Rc<Table>, old: Option<&dyn Any>, new: &dyn Any);
+    /// A verb changed the list.
+    fn follow_edit(
+        &self,
+        table: &Rc<Table>,
+        edit: ListEdit<'_>,
+        removed: &[&dyn Any],
+        list: &dyn Any,
+    );
+    /// The whole list vanished, or came back.
+    fn list_came_or_went(&self, table: &Rc<Table>, gone: bool);
+    /// There was a write in `row`, through that anchor itself if it `is_own`.
+    fn row_written(
+        &self,
+        row: &Rc<Anchor>,
+        is_own: bool,
+        changed: bool,
+        old: Option<&dyn Any>,
+        new: &dyn Any,
+    );
+    /// The value of `row` changed, and its id did not.
+    fn row_updated(&self, row: &Rc<Anchor>);
+}
+
+impl Table {
+    pub(super) fn new<Items>(
+        list: At<'_>,
+        id_bytes: Range<usize>,
+        keying: Rc<dyn Keying>,
+    ) -> Rc<Self>
+    where
+        Items: List<Item: State> + State,
+    {
+        let table = Rc::new(Self {
+            branch: list.branch(),
+            access: RowAccess::of::<Items>(list),
+            version: Cell::new(0),
+            id_bytes,
+            update_feeds: Cell::new(0),
+            written_row: Cell::new(None),
+            order: RefCell::default(),
+            list: <dyn AnyList>::of::<Items>(),
+            list_ops: ValueOps::of::<Items>(),
+            clone_row: clone_any::<Items::Item>,
+            keying,
+        });
+        table.branch.add_table(&table);
+        table
+    }
+
+    #[inline]
+    pub(crate) fn branch(&self) -> &Branch {
+        &self.branch
+    }
+
+    #[inline]
+    pub(crate) fn access(&self) -> &RowAccess {
+        &self.access
+    }
+
+    #[inline]
+    pub(crate) fn keying(&self) -> &Rc<dyn Keying> {
+        &self.keying
+    }
+
+    #[inline]
+    pub(crate) fn version(&self) -> u64 {
+        self.version.get()
+    }
+
+    pub(crate) fn list(&self) -> &'static dyn AnyList {
+        self.list
+    }
+
+    pub(crate) fn list_ops(&self) -> ValueOps {
+        self.list_ops
+    }
+
+    pub(crate) fn clone_row(&self) -> CloneFn {
+        self.clone_row
+    }
+
+    /// Whether the table must hear of a write to `span` in one of its rows.
+    #[inline]
+    pub(crate) fn minds(&self, span: Span) -> bool {
+        span.touches(&self.id_bytes) || self.update_feeds.get() > 0
+    }
+
+    /// Whether the list has vanished, and so shows no rows.
+    #[inline]
+    pub(super) fn is_gone(&self) -> bool {
+        self.branch.at().anchor().gone.get()
+    }
+
+    /// A new anchor for `slot`, whose row is at `index` or else not in the list.
+    #[inline]
+    pub(super) fn new_row(self: &Rc<Self>, slot: u32, index: Option<usize>) -> Rc<Anchor> {
+        let link = RowLink {
+            table: Rc::clone(self),
+            slot: Cell::new(slot),
+            index: Cell::new(index.unwrap_or_default() as u32),
+            version: Cell::new(index.map_or(u64::MAX, |_| self.version())),
+        };
+        let anchor = Anchor::child(Link::Row(link), u32::from(slot != ORDER));
+        if index.is_none() {
+            anchor.absent.set(true);
+            anchor.gone.set(true);
+        }
+        anchor
+    }
+
+    /// The anchor that observers of the whole table watch: [`Watch::Presence`] for its order and
+    /// membership, and [`Watch::Write`] for edits to its rows. It has no value.
+    pub(super) fn order(self: &Rc<Self>) -> Rc<Anchor> {
+        let known = self.order.borrow().upgrade();
+        known.unwrap_or_else(|| {
+            let order = self.new_row(ORDER, None);
+            self.order.replace(Rc::downgrade(&order));
+            order
+        })
+    }
+
+    #[inline]
+    pub(super) fn wake(&self, watch: Watch) {
+        let order = self.order.borrow().upgrade();
+        if let Some(order) = order {
+            wake_kind(&order, watch);
+        }
+    }
+
+    /// Makes every anchor look up its position again.
+    #[inline]
+    pub(super) fn rows_moved(&self) {
+        self.version.set(self.version() + 1);
+    }
+
+    pub(crate) fn each_anchor(&self, visit: &mut dyn FnMut(&Rc<Anchor>)) {
+        let order = self.order.borrow().upgrade();
+        order.iter().chain(&self.keying.anchors()).for_each(visit);
+    }
+
+    #[inline]
+    pub(crate) fn forget(&self, slot: u32) {
+        match slot {
+            ORDER => drop(self.order.take()),
+            _ => self.keying.forget(slot),
+        }
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        self.branch.forget_table();
+    }
+}

@@ -1,0 +1,325 @@
+//! The verbs of `ForEach`. Each edits the list in place and tells its tables just what moved.
+
+use std::any::Any;
+use std::cmp::Ordering;
+use std::marker::PhantomData;
+
+use keyway_lens::collections::List;
+use smallvec::SmallVec;
+
+use super::edit::Fate;
+use super::{ForEach, ListEdit, RowId};
+use crate::graph::batch;
+use crate::handles::{carrying, report_dropped};
+use crate::place::{At, Branch, Link};
+use crate::state::{State, same, typed, typed_mut};
+use crate::write::{self, Change, Dropped, follow_inside};
+
+/// The rows that a verb brings, and then those that it takes out.
+type Moved<Item> = SmallVec<[Item; 1]>;
+
+/// Makes a [`ListEdit`] to a list whose type is erased.
+pub(super) trait Verbs<Item> {
+    fn apply(&self, list: &mut dyn Any, edit: ListEdit<'_>, moved: &mut Moved<Item>);
+}
+
+struct VerbsOf<Items>(PhantomData<fn() -> Items>);
+
+impl<Item: 'static> dyn Verbs<Item> {
+    pub(super) fn of<Items: List<Item = Item> + 'static>() -> &'static Self {
+        &VerbsOf::<Items>(PhantomData)
+    }
+}
+
+impl<Items: List + 'static> Verbs<Items::Item> for VerbsOf<Items> {
+    fn apply(&self, list: &mut dyn Any, edit: ListEdit<'_>, moved: &mut Moved<Items::Item>) {
+        let list = typed_mut::<Items>(list);
+        match edit {
+            ListEdit::Insert { index, .. } => {
+                moved
+                    .drain(..)
+                    .zip(index..)
+                    .for_each(|(row, index)| list.insert_item(index, row));
+            }
+            ListEdit::Remove { index } => moved.push(list.remove_item(index)),
+            ListEdit::Move { from, to } => list.move_item(from, to),
+            ListEdit::Swap { first, second } => list.swap_items(first, second),
+            ListEdit::Rearrange { sources, .. } => {
+                let mut old: Vec<_> = std::mem::take(list).into_items().map(Some).collect();
+                *list = Items::from_items(
+                    sources
+                        .iter()
+                        .map(|&source| old[source].take().expect("a row has one place")),
+                );
+                moved.extend(old.into_iter().flatten());
+            }
+        }
+    }
+}
+
+impl<Item: State, Id: RowId> ForEach<Item, Id> {
+    /// Adds `row` at the end.
+    pub fn push(&self, row: Item) {
+        self.edit(SmallVec::from_buf([row]), |len| {
+            Some(ListEdit::Insert {
+                index: len,
+                count: 1,
+            })
+        });
+    }
+
+    /// Adds `rows` at the end.
+    pub fn extend(&self, rows: impl IntoIterator<Item = Item>) {
+        let rows: Moved<Item> = rows.into_iter().collect();
+        let count = rows.len();
+        self.edit(rows, |len| {
+            (count > 0).then_some(ListEdit::Insert { index: len, count })
+        });
+    }
+
+    /// Adds `row` before the one at `index`.
+    ///
+    /// # Panics
+    ///
+    /// If `index` is past the length.
+    #[track_caller]
+    pub fn insert(&self, index: usize, row: Item) {
+        self.edit(SmallVec::from_buf([row]), |len| {
+            self.check_position(index, len + 1, len);
+            Some(ListEdit::Insert { index, count: 1 })
+        });
+    }
+
+    /// Takes out the first row with `id`.
+    pub fn remove(&self, id: &Id) -> Option<Item> {
+        self.edit(Moved::new(), |_| {
+            Some(ListEdit::Remove {
+                index: self.index_of(id)?,
+            })
+        })?
+        .pop()
+    }
+
+    /// Takes out the row at `index`, if there is one.
+    pub fn remove_at(&self, index: usize) -> Option<Item> {
+        self.edit(Moved::new(), |len| {
+            (index < len).then_some(ListEdit::Remove { index })
+        })?
+        .pop()
+    }
+
+    /// Exchanges the rows at two positions.
+    ///
+    /// # Panics
+    ///
+    /// If either is out of range.
+    #[track_caller]
+    pub fn swap(&self, first: usize, second: usize) {
+        let (first, second) = (first.min(second), first.max(second));
+        self.edit(Moved::new(), |len| {
+            self.check_position(second, len, len);
+            (first != second).then_some(ListEdit::Swap { first, second })
+        });
+    }
+
+    /// Moves the first row with `id` so that it is at `index`, or last if that is out of range.
+    /// Does nothing if there is no such row.
+    pub fn move_to(&self, id: &Id, index: usize) {
+        self.edit(Moved::new(), |len| {
+            let (from, to) = (self.index_of(id)?, index.min(len.checked_sub(1)?));
+            (from != to).then_some(ListEdit::Move { from, to })
+        });
+    }
+
+    /// Keeps only the rows for which `keep` is true.
+    pub fn retain(&self, mut keep: impl FnMut(&Item) -> bool) {
+        self.rearrange(|rows| {
+            (0..rows.len())
+                .filter(|&index| keep(rows.at(index)))
+                .collect()
+        });
+    }
+
+    /// Takes out every row.
+    pub fn clear(&self) {
+        self.rearrange(|_| Vec::new());
+    }
+
+    /// Sorts the rows. Equal ones keep their order.
+    pub fn sort_by(&self, mut compare: impl FnMut(&Item, &Item) -> Ordering) {
+        self.rearrange(|rows| {
+            let mut sorted: Vec<_> = (0..rows.len())
+                .map(|index| (rows.at(index), index))
+                .collect();
+            sorted.sort_by(|a, b| compare(a.0, b.0));
+            sorted.into_iter().map(|(_, index)| index).collect()
+        });
+    }
+
+    /// Sorts the rows by a key. Equal ones keep their order.
+    pub fn sort_by_key<SortKey: Ord>(&self, mut key: impl FnMut(&Item) -> SortKey) {
+        self.rearrange(|rows| {
+            let mut sorted: Vec<_> = (0..rows.len())
+                .map(|index| (key(rows.at(index)), index))
+                .collect();
+            sorted.sort_unstable();
+            sorted.into_iter().map(|(_, index)| index).collect()
+        });
+    }
+
+    /// Reverses the order of the rows.
+    pub fn reverse(&self) {
+        self.rearrange(|rows| (0..rows.len()).rev().collect());
+    }
+
+    fn index_of(&self, id: &Id) -> Option<usize> {
+        let slots = self.keyed.slots.borrow();
+        slots.index_of(slots.first(id)?.0)
+    }
+
+    #[track_caller]
+    fn check_position(&self, index: usize, limit: usize, len: usize) {
+        let list = self.table.branch().at();
+        assert!(
+            index < limit,
+            "index {index} is out of range for {list}, which has {len} rows"
+        );
+    }
+
+    /// `plan` gives the old position of each row that is to be. It runs before anything changes, so
+    /// it may read the store, and a panic in it leaves the list as it was.
+    fn rearrange(&self, plan: impl FnOnce(&super::matching::Rows<'_, Item>) -> Vec<usize>) {
+        let list = self.table.branch().at();
+        self.refresh();
+        batch(|| {
+            let read = || list.lend(|rows| plan(&(self.keyed.rows)(rows)));
+            let sources = write::editing(list, self.table.list_ops(), read).unwrap_or_default();
+            self.edit(Moved::new(), |old_len| {
+                let is_same = sources.len() == old_len && sources.is_sorted();
+                (!is_same).then_some(ListEdit::Rearrange {
+                    sources: &sources,
+                    old_len,
+                })
+            });
+        });
+    }
+
+    /// Makes the edit that `plan` gives for the list's length, and returns the rows that left.
+    #[inline]
+    fn edit<'a>(
+        &self,
+        mut moved: Moved<Item>,
+        plan: impl FnOnce(usize) -> Option<ListEdit<'a>>,
+    ) -> Option<Moved<Item>> {
+        let list = self.table.branch().at();
+        self.refresh();
+        let result = write::check(list).and_then(|()| {
+            let len = self.keyed.slots.borrow().len();
+            let Some(edit) = plan(len) else { return Ok(()) };
+            carrying(self.handle.carried(), || {
+                batch(|| self.apply(list, edit, &mut moved))
+            })
+        });
+        result
+            .map_err(|Dropped| report_dropped(list, true))
+            .ok()
+            .map(|()| moved)
+    }
+
+    fn apply(
+        &self,
+        at: At<'_>,
+        edit: ListEdit<'_>,
+        moved: &mut Moved<Item>,
+    ) -> Result<(), Dropped> {
+        if at.anchor().memo().is_some() {
+            return write::update_any(at, self.table.list_ops(), |list| {
+                self.verbs.apply(list, edit, moved);
+                Ok(())
+            });
+        }
+        let mut locked = at.lock();
+        self.verbs
+            .apply(locked.get_mut().ok_or(Dropped)?, edit, moved);
+        let list = locked.get(at).ok_or(Dropped)?;
+        let removed: SmallVec<[&dyn Any; 1]> = moved.iter().map(|row| row as &dyn Any).collect();
+        let verbs = self.table.list();
+        if write::has_listeners(at) {
+            write::report(
+                at,
+                Change::Rows {
+                    edit,
+                    removed: &removed,
+                    list,
+                    verbs,
+                },
+            );
+        }
+        write::announce(at, &locked, None, self.changes_value(edit, list), |twin| {
+            let Some(branch) = twin.existing_branch() else {
+                return;
+            };
+            if branch.count_insides() > 0 {
+                self.follow_positions(&branch, edit, &removed, list);
+            }
+            for table in branch.tables() {
+                table.keying().follow_edit(&table, edit, &removed, list);
+            }
+        });
+        Ok(())
+    }
+
+    /// Whether the list differs from what it was. Moving equal rows about leaves it equal.
+    fn changes_value(&self, edit: ListEdit<'_>, list: &dyn Any) -> bool {
+        let row = |index| self.table.list().item(list, index).map(typed::<Item>);
+        let differs = |a, b| !row(a).zip(row(b)).is_some_and(|(a, b)| same(a, b));
+        match edit {
+            ListEdit::Swap { first, second } => differs(first, second),
+            ListEdit::Move { from, to } => {
+                (from.min(to)..from.max(to)).any(|index| differs(index, index + 1))
+            }
+            ListEdit::Rearrange { sources, old_len } if sources.len() == old_len => sources
+                .iter()
+                .enumerate()
+                .any(|(index, &source)| index != source && differs(index, source)),
+            _ => true,
+        }
+    }
+
+    /// Takes each `[index]` anchor from the row that was there to the one that is.
+    fn follow_positions(
+        &self,
+        branch: &Branch,
+        edit: ListEdit<'_>,
+        removed: &[&dyn Any],
+        list: &dyn Any,
+    ) {
+        let verbs = self.table.list();
+        let len = verbs.count(list);
+        let (disturbed, fate) = (edit.disturbed(len), edit.fates());
+        let anchors = match disturbed.len() < branch.count_insides() {
+            true => disturbed
+                .clone()
+                .flat_map(|index| branch.inside_at(index))
+                .collect(),
+            false => branch.insides(),
+        };
+        for anchor in anchors {
+            let Link::Inside(link) = anchor.link() else {
+                continue;
+            };
+            let Some(index) = link
+                .step
+                .position()
+                .filter(|index| disturbed.contains(index))
+            else {
+                continue;
+            };
+            let old = (index < edit.old_len(len)).then(|| match fate(index) {
+                Fate::At(now) => verbs.item(list, now),
+                Fate::Removed(number) => removed.get(number).copied(),
+            });
+            follow_inside(&anchor, old.flatten(), verbs.item(list, index));
+        }
+    }
+}

@@ -1,0 +1,225 @@
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+use std::rc::{Rc, Weak};
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use keyway_lens::step::{AnyInside, AnyStep};
+use keyway_lens::{Key, Label, Labels};
+use smallvec::SmallVec;
+
+use super::{Anchor, At, InsideLink, Link, Location};
+use crate::list::Table;
+
+/// A place that other anchors hang from. It lives as long as one of them does.
+pub(crate) struct Branch {
+    location: Location,
+    /// Payloads, pointees and items by position, under the hash of their step.
+    insides: RefCell<Children>,
+    /// The roots of computed members, likewise.
+    memos: RefCell<Children>,
+    tables: RefCell<SmallVec<[Weak<Table>; 1]>>,
+}
+
+#[derive(Default)]
+struct Children(HashTable<(u64, Weak<Anchor>)>);
+
+type Anchors = SmallVec<[Rc<Anchor>; 2]>;
+
+impl Branch {
+    pub(super) fn new(at: At<'_>) -> Self {
+        let (insides, memos, tables) = Default::default();
+        Self {
+            location: at.to_owned(),
+            insides,
+            memos,
+            tables,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self) -> At<'_> {
+        self.location.at()
+    }
+
+    /// The one anchor for `step` and `id`. A new one starts out absent unless it is `present`.
+    pub(crate) fn inside(
+        self: &Rc<Self>,
+        step: Rc<dyn AnyInside>,
+        id: Option<Box<dyn Key>>,
+        present: bool,
+    ) -> Rc<Anchor> {
+        let mut has_twin = step.position().is_some() && !self.tables.borrow().is_empty();
+        for (anchor, link) in self.insides_by(&*step).iter().filter_map(with_link) {
+            if link.id == id {
+                return Rc::clone(anchor);
+            }
+            has_twin |= link.id.is_none() || id.is_none();
+        }
+        self.note_twin(has_twin);
+        let hash = hash(&labels(&*step));
+        let link = InsideLink {
+            branch: Rc::clone(self),
+            step,
+            id,
+        };
+        let anchor = Anchor::child(Link::Inside(Box::new(link)), 1);
+        if !present {
+            anchor.absent.set(true);
+            anchor.gone.set(true);
+        }
+        self.insides.borrow_mut().insert(hash, &anchor);
+        anchor
+    }
+
+    /// The anchors for `step`: one for each id that its payload is or was known by.
+    pub(crate) fn insides_by(&self, step: &dyn AnyStep) -> Anchors {
+        self.insides_labelled(&labels(step))
+    }
+
+    /// The anchor for `[index]`.
+    pub(crate) fn inside_at(&self, index: usize) -> Anchors {
+        self.insides_labelled(&[Label::Subscript(&index)])
+    }
+
+    fn insides_labelled(&self, wanted: &[Label<'_>]) -> Anchors {
+        let insides = self.insides.borrow();
+        let fits = |anchor: &Rc<Anchor>| {
+            with_link(anchor).is_some_and(|(_, link)| *labels(&*link.step) == *wanted)
+        };
+        insides.under(hash(wanted)).filter(fits).collect()
+    }
+
+    pub(crate) fn insides(&self) -> Anchors {
+        self.insides.borrow().all().collect()
+    }
+
+    pub(crate) fn count_insides(&self) -> usize {
+        self.insides.borrow().0.len()
+    }
+
+    pub(super) fn forget_inside(&self, step: &dyn AnyStep) {
+        self.insides.borrow_mut().forget(hash(&labels(step)));
+    }
+
+    /// The root of the computed member that `step` leads to, if there is one yet.
+    pub(crate) fn memo(&self, step: &dyn AnyStep) -> Option<Rc<Anchor>> {
+        let takes_step = |root: &Rc<Anchor>| {
+            root.memo()
+                .and_then(|memo| memo.source.step())
+                .is_some_and(|own| same_step(own, step))
+        };
+        self.memos
+            .borrow()
+            .under(hash(&labels(step)))
+            .find(takes_step)
+    }
+
+    /// Registers the root of a memo, and gives what [`forget_memo`](Self::forget_memo) takes.
+    pub(crate) fn add_memo(&self, step: Option<&dyn AnyStep>, root: &Rc<Anchor>) -> u64 {
+        let unique = || FixedState::default().hash_one(Rc::as_ptr(root));
+        let hash = step.map_or_else(unique, |step| hash(&labels(step)));
+        self.memos.borrow_mut().insert(hash, root);
+        hash
+    }
+
+    pub(crate) fn forget_memo(&self, hash: u64) {
+        self.memos.borrow_mut().forget(hash);
+    }
+
+    pub(crate) fn memos(&self) -> Anchors {
+        self.memos.borrow().all().collect()
+    }
+
+    pub(crate) fn tables(&self) -> SmallVec<[Rc<Table>; 2]> {
+        self.tables
+            .borrow()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .collect()
+    }
+
+    pub(crate) fn add_table(&self, table: &Rc<Table>) {
+        self.note_twin(self.count_insides() + self.tables.borrow().len() > 0);
+        self.tables.borrow_mut().push(Rc::downgrade(table));
+    }
+
+    pub(crate) fn forget_table(&self) {
+        self.tables
+            .borrow_mut()
+            .retain(|table| table.strong_count() > 0);
+    }
+
+    /// Visits each anchor of this store that hangs from here.
+    pub(crate) fn each_child(&self, visit: &mut dyn FnMut(&Rc<Anchor>)) {
+        self.insides().iter().for_each(&mut *visit);
+        for table in self.tables() {
+            table.each_anchor(visit);
+        }
+    }
+
+    fn note_twin(&self, has_twin: bool) {
+        if has_twin {
+            self.at().anchor.store.aliased.set(true);
+        }
+    }
+}
+
+impl Drop for Branch {
+    fn drop(&mut self) {
+        self.at().forget_branch();
+    }
+}
+
+impl Children {
+    fn insert(&mut self, hash: u64, anchor: &Rc<Anchor>) {
+        self.0
+            .insert_unique(hash, (hash, Rc::downgrade(anchor)), |entry| entry.0);
+    }
+
+    fn under(&self, hash: u64) -> impl Iterator<Item = Rc<Anchor>> {
+        self.0.iter_hash(hash).filter_map(|entry| entry.1.upgrade())
+    }
+
+    fn all(&self) -> impl Iterator<Item = Rc<Anchor>> {
+        self.0.iter().filter_map(|entry| entry.1.upgrade())
+    }
+
+    fn forget(&mut self, hash: u64) {
+        if let Ok(entry) = self
+            .0
+            .find_entry(hash, |entry| entry.0 == hash && entry.1.strong_count() == 0)
+        {
+            entry.remove();
+        }
+        if self.0.len() * 8 < self.0.capacity() {
+            self.0.shrink_to_fit(|entry| entry.0);
+        }
+    }
+}
+
+fn with_link(anchor: &Rc<Anchor>) -> Option<(&Rc<Anchor>, &InsideLink)> {
+    match &anchor.link {
+        Link::Inside(link) => Some((anchor, link)),
+        _ => None,
+    }
+}
+
+/// Whether two steps from one place lead to one value.
+pub(crate) fn same_step(first: &dyn AnyStep, second: &dyn AnyStep) -> bool {
+    labels(first) == labels(second)
+}
+
+fn labels(step: &dyn AnyStep) -> Labels<'_> {
+    let mut labels = Labels::new();
+    step.labels(&mut labels);
+    // `note.some!` and `note!` are two spellings of one payload.
+    if *labels == [Label::Member("some"), Label::Force] {
+        labels.remove(0);
+    }
+    labels
+}
+
+fn hash(labels: &[Label<'_>]) -> u64 {
+    FixedState::default().hash_one(labels)
+}

@@ -1,0 +1,165 @@
+//! What a binding holds.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use keyway_lens::Offset;
+use keyway_lens::shape::Type;
+
+use super::{Anchor, At, Link, Span};
+use crate::Transaction;
+
+/// A counted hold on an anchor. When a store's last one goes, its state is freed.
+///
+/// Both counts are in the anchor's allocation, which lets the compiler cancel those of temporaries.
+pub(crate) struct Handle(Rc<Anchor>);
+
+impl Handle {
+    #[inline]
+    fn new(anchor: Rc<Anchor>) -> Self {
+        if anchor.handles.replace(anchor.handles.get() + 1) == 0 {
+            let held = &anchor.store.origin().held_anchors;
+            held.set(held.get() + 1);
+        }
+        Self(anchor)
+    }
+
+    /// A hold on `anchor`, whose writes carry `transaction`.
+    #[inline]
+    pub(crate) fn carrying(anchor: &Rc<Anchor>, transaction: Option<&Transaction>) -> Self {
+        match transaction {
+            Some(transaction) => Self::new(Anchor::carrier(anchor, transaction.clone())),
+            None => Self::new(Rc::clone(anchor)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn anchor(&self) -> &Rc<Anchor> {
+        match &self.0.link {
+            Link::Carrier(carrier) => &carrier.0,
+            _ => &self.0,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn carried(&self) -> Option<&Transaction> {
+        match &self.0.link {
+            Link::Carrier(carrier) => Some(&carrier.1),
+            _ => None,
+        }
+    }
+}
+
+impl Clone for Handle {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let handles = self.0.handles.get();
+        // The first test is never true. It tells the compiler that dropping the clone frees nothing.
+        if handles == 0 || handles == u32::MAX {
+            std::process::abort();
+        }
+        self.0.handles.set(handles + 1);
+        Self(Rc::clone(&self.0))
+    }
+}
+
+impl Drop for Handle {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn release(anchor: &Anchor) {
+            let origin = anchor.store.origin();
+            origin.held_anchors.set(origin.held_anchors.get() - 1);
+            if origin.is_closed() {
+                origin.close();
+            }
+        }
+
+        if self.0.handles.replace(self.0.handles.get() - 1) == 1 {
+            release(&self.0);
+        }
+    }
+}
+
+/// A held place of type `T`.
+pub struct Place<T> {
+    handle: Handle,
+    offset: u32,
+    depth: u16,
+    value: PhantomData<fn(T) -> T>,
+}
+
+impl<T: 'static> Place<T> {
+    /// Holds `at`. Writes carry `transaction`.
+    ///
+    /// # Panics
+    ///
+    /// If `at` has another type.
+    #[inline]
+    pub(crate) fn new(at: At<'_>, transaction: Option<&Transaction>) -> Self {
+        assert!(at.ty.is::<T>(), "a binding has the type of its place");
+        let (offset, depth) = (at.span.offset, at.span.depth);
+        Self {
+            handle: Handle::carrying(at.anchor, transaction),
+            offset,
+            depth,
+            value: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self) -> At<'_> {
+        let span = Span {
+            offset: self.offset,
+            end: self.offset + size_of::<T>() as u32,
+            depth: self.depth,
+        };
+        At {
+            anchor: self.handle.anchor(),
+            span,
+            ty: Type::of::<T>(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn carried(&self) -> Option<&Transaction> {
+        self.handle.carried()
+    }
+
+    /// Whether the value lies at a fixed offset in a store that no getter makes.
+    #[inline(always)]
+    pub(crate) fn is_in_plain_root(&self) -> bool {
+        self.handle.0.is_root() && self.handle.0.memo().is_none()
+    }
+
+    /// The place that `offset` leads to, unless that has no size.
+    #[inline(always)]
+    pub(crate) fn field<Value>(&self, offset: Offset<T, Value>) -> Option<Place<Value>> {
+        (size_of::<Value>() > 0).then(|| Place {
+            handle: self.handle.clone(),
+            offset: self.offset + offset.bytes() as u32,
+            depth: self.depth + offset.fields() as u16,
+            value: PhantomData,
+        })
+    }
+}
+
+impl<T> Clone for Place<T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self {
+            handle: self.handle.clone(),
+            offset: self.offset,
+            depth: self.depth,
+            value: PhantomData,
+        }
+    }
+}
+
+impl<T> PartialEq for Place<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(self.handle.anchor(), other.handle.anchor())
+            && (self.offset, self.depth) == (other.offset, other.depth)
+            && self.handle.carried() == other.handle.carried()
+    }
+}

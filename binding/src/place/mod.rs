@@ -1,0 +1,28 @@
+//! Where a binding points.
+//!
+//! A place is an [`Anchor`] and a [`Span`] of stored fields inside the anchor's value. There is an
+//! anchor for a store's root and for each row, payload or pointee that is held or observed now, so
+//! a field costs no allocation and its depth costs no time.
+//!
+//! This module keeps the invariant that `memory` relies on: an [`At`] pairs an anchor with a span
+//! that really holds a value of its type. Each `At` starts as a whole anchor and narrows only by
+//! the offsets of `keyway-lens`.
+
+mod anchor;
+mod branch;
+mod handle;
+mod memory;
+mod name;
+mod nodes;
+mod route;
+mod span;
+mod store;
+
+pub(crate) use anchor::{Anchor, InsideLink, Kept, Link, RowLink};
+pub(crate) use branch::{Branch, same_step};
+pub(crate) use handle::{Handle, Place};
+pub(crate) use memory::{Locked, Ops, RowAccess, View};
+pub(crate) use nodes::{CloneFn, Content, Node, NodeKey, Watch};
+pub(crate) use route::Relation;
+pub(crate) use span::{At, Location, Span, WeakLocation};
+pub(crate) use store::StoreCore;

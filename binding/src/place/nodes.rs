@@ -1,0 +1,342 @@
+//! What is watched, held or branched from inside one anchor.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+
+use keyway_lens::shape::Type;
+use smallvec::SmallVec;
+
+use super::{Anchor, At, Branch, Ops, Span};
+use crate::graph::Observer;
+
+pub(crate) type CloneFn = fn(&dyn Any) -> Box<dyn Any>;
+
+/// What a node is for. The order matters: of the nodes at one place, only a branch is beneath it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Watch {
+    /// A binding reads here, so the value is copied if its anchor vanishes.
+    Held,
+    /// Wakes when the value differs.
+    Value,
+    /// Wakes on every write, even an equal one: a getter may read what `PartialEq` ignores.
+    Write,
+    /// Wakes when the anchor vanishes or comes back.
+    Presence,
+    /// Wakes when the id that found this anchor would now find another.
+    Found,
+    Branch,
+}
+
+/// Sorts nodes outer before inner, with all that is beneath a place right after it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeKey(u64);
+
+impl NodeKey {
+    #[inline]
+    pub(crate) fn new(span: Span, watch: Watch) -> Self {
+        Self(u64::from(span.offset) << 32 | u64::from(span.depth) << 8 | watch as u64)
+    }
+
+    fn offset(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    fn depth(self) -> u16 {
+        (self.0 >> 8) as u16
+    }
+}
+
+pub(crate) struct Node {
+    key: NodeKey,
+    end: u32,
+    /// The nearest earlier node whose place contains this one's, or `NONE`.
+    outer: u32,
+    /// How to compare and copy the value of a [`Watch::Value`].
+    ops: Option<&'static Ops>,
+    content: Content,
+}
+
+pub(crate) enum Content {
+    Held(&'static Type, CloneFn),
+    One(Rc<Observer>),
+    /// Observers by the order in which they were made.
+    #[allow(clippy::box_collection, reason = "keeps every node small")]
+    Many(Box<BTreeMap<u64, Rc<Observer>>>),
+    Branch(Weak<Branch>),
+}
+
+pub(super) type Nodes = SmallVec<[Node; 1]>;
+
+const NONE: u32 = u32::MAX;
+
+impl Node {
+    #[inline]
+    pub(crate) fn is(&self, watch: Watch) -> bool {
+        self.key.0 as u8 == watch as u8
+    }
+
+    #[inline]
+    pub(crate) fn span(&self) -> Span {
+        Span {
+            offset: self.key.offset(),
+            end: self.end,
+            depth: self.key.depth(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ops(&self) -> Option<&'static Ops> {
+        self.ops
+    }
+
+    #[inline]
+    pub(crate) fn content(&self) -> &Content {
+        &self.content
+    }
+
+    #[inline]
+    pub(crate) fn each_observer(&self, mut visit: impl FnMut(&Rc<Observer>)) {
+        match &self.content {
+            Content::One(observer) => visit(observer),
+            Content::Many(observers) => observers.values().for_each(visit),
+            Content::Held(..) | Content::Branch(_) => {}
+        }
+    }
+}
+
+impl<'a> At<'a> {
+    /// Visits the nodes at this place and above it in its anchor, with their depths.
+    #[inline]
+    pub(crate) fn each_above(self, mut visit: impl FnMut(&Node, u32)) {
+        let nodes = self.anchor.nodes.borrow();
+        let nodes = nodes.as_slice();
+        let beneath = NodeKey::new(self.span, Watch::Branch);
+        let mut next = nodes
+            .partition_point(|node| node.key < beneath)
+            .wrapping_sub(1);
+        while let Some(node) = nodes.get(next) {
+            if node.span().contains(self.span) {
+                visit(node, self.anchor.depth + u32::from(node.key.depth()));
+            }
+            next = node.outer as usize;
+        }
+    }
+
+    /// Whether a write here concerns no one: no node, anchor above or listener.
+    #[inline(always)]
+    pub(crate) fn is_unwatched(self) -> bool {
+        self.anchor.is_root()
+            && self.anchor.nodes.borrow().is_empty()
+            && self.anchor.store.listeners.borrow().is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn has_nodes_beneath(self) -> bool {
+        let nodes = self.anchor.nodes.borrow();
+        let first = NodeKey::new(self.span, Watch::Branch);
+        let start = nodes.partition_point(|node| node.key < first);
+        nodes
+            .get(start)
+            .is_some_and(|node| self.span.contains(node.span()))
+    }
+
+    /// Visits the nodes beneath this place in its anchor, and its own from `first` on. Each comes
+    /// with its place, if it knows the type there.
+    #[inline]
+    pub(crate) fn each_beneath(self, first: Watch, mut visit: impl FnMut(&Node, Option<At<'a>>)) {
+        let nodes = self.anchor.nodes.borrow();
+        let first = NodeKey::new(self.span, first);
+        let start = nodes.partition_point(|node| node.key < first);
+        for node in nodes[start..]
+            .iter()
+            .take_while(|node| self.span.contains(node.span()))
+        {
+            let ty = match (&node.content, node.ops) {
+                (_, Some(ops)) => Some(ops.ty()),
+                (Content::Held(ty, _), _) => Some(*ty),
+                (Content::Branch(branch), _) => branch.upgrade().map(|branch| branch.at().ty),
+                _ => None,
+            };
+            visit(
+                node,
+                ty.map(|ty| At {
+                    anchor: self.anchor,
+                    span: node.span(),
+                    ty,
+                }),
+            );
+        }
+    }
+
+    /// Adds `observer` to a node here. `ops` is for [`Watch::Value`].
+    pub(crate) fn subscribe(
+        self,
+        watch: Watch,
+        ops: Option<&'static Ops>,
+        observer: &Rc<Observer>,
+    ) {
+        assert!(
+            ops.is_none_or(|ops| ops.ty() == self.ty),
+            "a node compares its own type"
+        );
+        let mut nodes = self.anchor.nodes.borrow_mut();
+        let observer = Rc::clone(observer);
+        match self.search(&nodes, watch) {
+            Err(index) => self.insert(&mut nodes, index, watch, ops, Content::One(observer)),
+            Ok(index) => match &mut nodes[index].content {
+                Content::Many(all) => drop(all.insert(observer.serial(), observer)),
+                Content::One(first) => {
+                    let both = [Rc::clone(first), observer].map(|one| (one.serial(), one));
+                    nodes[index].content = Content::Many(Box::new(both.into()));
+                }
+                Content::Held(..) | Content::Branch(_) => unreachable!("this node has observers"),
+            },
+        }
+    }
+
+    /// Has the value here copied when its anchor vanishes. A row is copied whole anyway.
+    pub(crate) fn hold(self, clone: CloneFn) {
+        if matches!(self.anchor.link, super::Link::Inside(_)) {
+            let mut nodes = self.anchor.nodes.borrow_mut();
+            if let Err(index) = self.search(&nodes, Watch::Held) {
+                self.insert(
+                    &mut nodes,
+                    index,
+                    Watch::Held,
+                    None,
+                    Content::Held(self.ty, clone),
+                );
+            }
+        }
+    }
+
+    /// The branch here, if anything hangs from this place.
+    pub(crate) fn existing_branch(self) -> Option<Rc<Branch>> {
+        let nodes = self.anchor.nodes.borrow();
+        match &nodes[self.search(&nodes, Watch::Branch).ok()?].content {
+            Content::Branch(branch) => branch.upgrade(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn branch(self) -> Rc<Branch> {
+        self.existing_branch().unwrap_or_else(|| {
+            let branch = Rc::new(Branch::new(self));
+            let mut nodes = self.anchor.nodes.borrow_mut();
+            let index = self
+                .search(&nodes, Watch::Branch)
+                .expect_err("there was no branch");
+            let content = Content::Branch(Rc::downgrade(&branch));
+            self.insert(&mut nodes, index, Watch::Branch, None, content);
+            branch
+        })
+    }
+
+    pub(super) fn forget_branch(self) {
+        let mut nodes = self.anchor.nodes.borrow_mut();
+        if let Ok(index) = self.search(&nodes, Watch::Branch) {
+            remove(&mut nodes, index);
+        }
+    }
+
+    fn search(self, nodes: &[Node], watch: Watch) -> Result<usize, usize> {
+        nodes.binary_search_by_key(&NodeKey::new(self.span, watch), |node| node.key)
+    }
+
+    fn insert(
+        self,
+        nodes: &mut Nodes,
+        index: usize,
+        watch: Watch,
+        ops: Option<&'static Ops>,
+        content: Content,
+    ) {
+        let key = NodeKey::new(self.span, watch);
+        nodes.insert(
+            index,
+            Node {
+                key,
+                end: self.span.end,
+                outer: NONE,
+                ops,
+                content,
+            },
+        );
+        relink(nodes, index);
+    }
+}
+
+impl Anchor {
+    pub(crate) fn unsubscribe(&self, key: NodeKey, serial: u64) {
+        let mut nodes = self.nodes.borrow_mut();
+        let Ok(index) = nodes.binary_search_by_key(&key, |node| node.key) else {
+            return;
+        };
+        let is_empty = match &mut nodes[index].content {
+            Content::One(observer) => observer.serial() == serial,
+            Content::Many(observers) => observers.remove(&serial).is_some() && observers.is_empty(),
+            Content::Held(..) | Content::Branch(_) => false,
+        };
+        if is_empty {
+            remove(&mut nodes, index);
+        }
+    }
+
+    /// Visits every node, with its depth.
+    #[inline]
+    pub(crate) fn each_node(&self, mut visit: impl FnMut(&Node, u32)) {
+        for node in self.nodes.borrow().iter() {
+            visit(node, self.depth + u32::from(node.key.depth()));
+        }
+    }
+
+    /// The span of the node `key`.
+    pub(crate) fn span_of(&self, key: NodeKey) -> Option<Span> {
+        self.nodes
+            .borrow()
+            .iter()
+            .find(|node| node.key == key)
+            .map(Node::span)
+    }
+
+    pub(crate) fn branches(&self) -> SmallVec<[Rc<Branch>; 2]> {
+        let branch = |node: &Node| match &node.content {
+            Content::Branch(branch) => branch.upgrade(),
+            _ => None,
+        };
+        self.nodes.borrow().iter().filter_map(branch).collect()
+    }
+
+    /// Takes out the nodes that have observers, for the caller to drop.
+    pub(super) fn take_observers(&self) -> Nodes {
+        let is_branch = |node: &Node| node.is(Watch::Branch);
+        let (mut branches, rest): (Nodes, Nodes) =
+            self.nodes.take().into_iter().partition(is_branch);
+        relink(&mut branches, 0);
+        self.nodes.replace(branches);
+        rest
+    }
+}
+
+fn remove(nodes: &mut Nodes, index: usize) {
+    nodes.remove(index);
+    relink(nodes, index);
+    if nodes.len() * 4 < nodes.capacity() && nodes.spilled() {
+        nodes.shrink_to_fit();
+    }
+}
+
+/// Mends `outer` in the nodes from `start` on.
+fn relink(nodes: &mut [Node], start: usize) {
+    for index in start..nodes.len() {
+        let (span, mut outer) = (nodes[index].span(), (index as u32).wrapping_sub(1));
+        while let Some(node) = nodes
+            .get(outer as usize)
+            .filter(|node| !node.span().contains(span))
+        {
+            outer = node.outer;
+        }
+        nodes[index].outer = outer;
+    }
+}

@@ -1,0 +1,75 @@
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+
+use super::memory::Memory;
+use super::{Anchor, Location};
+use crate::graph::Memo;
+use crate::write::Listener;
+
+/// One root value and what concerns all of it.
+///
+/// A derived, custom or computed binding is a store too: its root caches what its [`Memo`] makes,
+/// so that fields, rows and payloads beneath it work as they do anywhere.
+#[derive(Default)]
+pub(crate) struct StoreCore {
+    pub(super) memory: Memory,
+    pub(super) root: RefCell<Weak<Anchor>>,
+    pub(crate) memo: OnceCell<Memo>,
+    /// The store that a computed member's owner is in, at last.
+    pub(super) origin: Option<Rc<StoreCore>>,
+    /// How many anchors have a binding.
+    pub(super) held_anchors: Cell<usize>,
+    /// Whether some value can be reached by two anchors, as a row can by id and by position.
+    pub(crate) aliased: Cell<bool>,
+    /// The places that an `update` is editing a copy of.
+    pub(crate) editing: RefCell<Vec<Location>>,
+    pub(crate) listeners: RefCell<Vec<Weak<dyn Listener>>>,
+    /// Hashes of the ids that were logged as shared by several rows.
+    pub(crate) logged_ids: RefCell<Vec<u64>>,
+}
+
+impl StoreCore {
+    /// The store whose state this one is computed from, or else this one.
+    #[inline]
+    pub(crate) fn origin(self: &Rc<Self>) -> &Rc<Self> {
+        self.origin.as_ref().unwrap_or(self)
+    }
+
+    pub(crate) fn root(&self) -> Option<Rc<Anchor>> {
+        self.root.borrow().upgrade()
+    }
+
+    /// Whether the state is gone, since its last binding was dropped.
+    pub(crate) fn is_closed(self: &Rc<Self>) -> bool {
+        let origin = self.origin();
+        origin.memo.get().is_none() && origin.held_anchors.get() == 0
+    }
+
+    /// Frees the state and the detached observers, once nothing can write any more.
+    pub(super) fn close(&self) {
+        if let Some(memo) = self.memo.get() {
+            memo.observer.dispose();
+        }
+        let (mut pending, mut dropped) = (Vec::from_iter(self.root()), Vec::new());
+        while let Some(anchor) = pending.pop() {
+            for branch in anchor.branches() {
+                branch.each_child(&mut |child| pending.push(Rc::clone(child)));
+                for memo in branch.memos() {
+                    crate::graph::with_stack(|| memo.store.close());
+                }
+            }
+            dropped.push((anchor.take_observers(), anchor));
+        }
+        self.listeners.take();
+        self.memory.clear();
+    }
+}
+
+impl Drop for StoreCore {
+    fn drop(&mut self) {
+        if let Some(memo) = self.memo.take() {
+            // A getter may hold the last binding to a long chain of derived values.
+            crate::graph::with_stack(|| drop(memo));
+        }
+    }
+}

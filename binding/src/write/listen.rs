@@ -1,0 +1,166 @@
+//! Lets tools such as undo, tracing and animators hear of every write to a store.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
+
+use smallvec::SmallVec;
+
+use crate::graph::Observer;
+use crate::list::ListEdit;
+use crate::place::{At, StoreCore};
+use crate::{AnyBinding, SubscriptionId};
+
+/// Hears of each write to one store, as it happens.
+///
+/// The store is out of reach during [`written`](Self::written): a listener may look at the event,
+/// keep its binding, and write to other stores. [`current_origin`](crate::extend::current_origin),
+/// [`current_step`](crate::extend::current_step) and [`Transaction::current`](crate::Transaction)
+/// say more about the write.
+pub trait Listener {
+    /// A write was made, or dropped.
+    fn written(&self, event: Event<'_>);
+
+    /// Whether an edit in place must first copy its target, for [`Change::EditedInPlace`].
+    fn needs_old_value(&self, _target: &AnyBinding) -> bool {
+        false
+    }
+
+    /// Whether [`told`](Self::told) is to be called. It is asked once, when the listener is added.
+    fn hears_observers(&self) -> bool {
+        false
+    }
+
+    /// An observer that depends on this store is about to run.
+    fn told(&self, _observer: &Told) {}
+}
+
+/// One write.
+#[derive(Clone, Copy)]
+pub struct Event<'a> {
+    /// The place that was written. For a computed member with a setter, that is its owner.
+    pub target: &'a AnyBinding,
+    /// What happened to it.
+    pub change: Change<'a>,
+}
+
+/// What a write did to its target.
+#[derive(Clone, Copy)]
+pub enum Change<'a> {
+    /// The value was replaced, by `set` or `update`.
+    Replaced {
+        /// The value before.
+        old: &'a dyn Any,
+        /// The value now.
+        new: &'a dyn Any,
+        /// Whether they differ by `PartialEq`. A place beneath may differ even if they do not.
+        changed: bool,
+    },
+    /// The value was edited by `update_in_place`.
+    EditedInPlace {
+        /// The value before, if a listener needs it.
+        old: Option<&'a dyn Any>,
+        /// The value now.
+        new: &'a dyn Any,
+    },
+    /// The value is a list, and a verb of `ForEach` changed it.
+    Rows {
+        /// How the rows moved.
+        edit: ListEdit<'a>,
+        /// The rows that left, in their old order.
+        removed: &'a [&'a dyn Any],
+        /// The list now.
+        list: &'a dyn Any,
+        /// How to read the list.
+        verbs: &'static dyn keyway_lens::collections::AnyList,
+    },
+    /// The target had vanished, so the write was dropped.
+    Dropped,
+}
+
+/// An observer that is about to run.
+pub struct Told {
+    /// Which one.
+    pub subscription: SubscriptionId,
+    /// The places of this store that it depends on, directly or through derived values.
+    pub watched: Vec<String>,
+}
+
+thread_local! {
+    /// Whether a listener on this thread ever wanted to hear of observers.
+    static HEARS_OBSERVERS: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(crate) fn add_listener(at: At<'_>, listener: &Rc<dyn Listener>) {
+    HEARS_OBSERVERS.set(HEARS_OBSERVERS.get() || listener.hears_observers());
+    at.anchor()
+        .store()
+        .origin()
+        .listeners
+        .borrow_mut()
+        .push(Rc::downgrade(listener));
+}
+
+#[inline]
+pub(crate) fn has_listeners(at: At<'_>) -> bool {
+    !at.anchor().store().origin().listeners.borrow().is_empty()
+}
+
+fn listeners(store: &Rc<StoreCore>) -> SmallVec<[Rc<dyn Listener>; 4]> {
+    let mut listeners = store.origin().listeners.borrow_mut();
+    listeners.retain(|listener| listener.strong_count() > 0);
+    listeners.iter().filter_map(Weak::upgrade).collect()
+}
+
+pub(crate) fn report(at: At<'_>, change: Change<'_>) {
+    let target = AnyBinding::writable(at);
+    for listener in listeners(at.anchor().store()) {
+        listener.written(Event {
+            target: &target,
+            change,
+        });
+    }
+}
+
+#[inline]
+pub(super) fn needs_old(at: At<'_>) -> bool {
+    has_listeners(at) && {
+        let target = AnyBinding::writable(at);
+        listeners(at.anchor().store())
+            .iter()
+            .any(|listener| listener.needs_old_value(&target))
+    }
+}
+
+#[inline]
+pub(crate) fn report_run(observer: &Observer) {
+    #[cold]
+    fn report(observer: &Observer) {
+        let mut heard: Vec<(Rc<dyn Listener>, Vec<String>)> = Vec::new();
+        observer.each_watched(&mut |anchor, span| {
+            for listener in listeners(anchor.store())
+                .into_iter()
+                .filter(|one| one.hears_observers())
+            {
+                match heard
+                    .iter_mut()
+                    .find(|(known, _)| Rc::ptr_eq(known, &listener))
+                {
+                    Some((_, watched)) => watched.push(anchor.name(span)),
+                    None => heard.push((listener, vec![anchor.name(span)])),
+                }
+            }
+        });
+        for (listener, mut watched) in heard {
+            watched.dedup();
+            listener.told(&Told {
+                subscription: SubscriptionId(observer.serial()),
+                watched,
+            });
+        }
+    }
+
+    if HEARS_OBSERVERS.get() {
+        report(observer);
+    }
+}

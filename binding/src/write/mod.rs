@@ -1,0 +1,257 @@
+//! The way of a write: check that it may happen, make it in place, mark who must hear of it.
+
+mod announce;
+mod diff;
+mod listen;
+mod through;
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+
+use keyway_lens::shape::ValueOps;
+use keyway_lens::step::AnyEdit;
+
+pub(crate) use announce::{announce, each_twin, wake, wake_kind};
+pub(crate) use diff::{follow, follow_inside, freeze, freeze_child, republish};
+pub use listen::{Change, Event, Listener, Told};
+pub(crate) use listen::{add_listener, has_listeners, report, report_run};
+
+use crate::graph::{self, batch};
+use crate::place::{At, Locked, Relation, View, Watch};
+use crate::state::{self, State, typed, typed_mut};
+
+/// The target had vanished, so nothing was written.
+pub(crate) struct Dropped;
+
+/// Replaces the value at `at`.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn set<T: State>(at: At<'_>, mut value: T) -> Result<(), Dropped> {
+    check(at)?;
+    if at.anchor().memo().is_some() {
+        return through::write(
+            at,
+            AnyEdit::Assign(&mut Some(value)),
+            Some(ValueOps::of::<T>()),
+        );
+    }
+    let swap = |place: &mut dyn Any, value: &mut T| {
+        let changed = !state::same(typed(place), value);
+        std::mem::swap(typed_mut(place), value);
+        changed
+    };
+    batch(move || exchange(at, &mut value, swap, |old| old))
+}
+
+/// [`set`], for a value whose type is erased. `value` is left holding the old one.
+pub(crate) fn set_any(at: At<'_>, value: &mut dyn Any, ops: ValueOps) -> Result<(), Dropped> {
+    check(at)?;
+    if at.anchor().memo().is_some() {
+        return through::write(
+            at,
+            AnyEdit::Update(&mut |place| at.ty().swap(place, value)),
+            Some(ops),
+        );
+    }
+    let swap = |place: &mut dyn Any, value: &mut dyn Any| {
+        let changed = !state::same_any(place, value, ops);
+        at.ty()
+            .swap(place, value)
+            .expect("a place is given a value of its type");
+        changed
+    };
+    batch(|| exchange(at, value, swap, |old| old))
+}
+
+/// Lets `swap` put `value` in place and say whether that changed anything.
+#[inline(always)]
+fn exchange<T: ?Sized>(
+    at: At<'_>,
+    value: &mut T,
+    swap: impl FnOnce(&mut dyn Any, &mut T) -> bool,
+    erase: impl FnOnce(&T) -> &dyn Any,
+) -> Result<(), Dropped> {
+    let mut locked = at.lock();
+    let changed = swap(locked.get_mut().ok_or(Dropped)?, value);
+    if !at.is_unwatched() {
+        replaced(&at, &locked, erase(value), changed);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn replaced(at: &At<'_>, locked: &Locked<'_>, old: &dyn Any, changed: bool) {
+    let at = *at;
+    if has_listeners(at)
+        && let Some(new) = locked.get(at)
+    {
+        report(at, Change::Replaced { old, new, changed });
+    }
+    announce(at, locked, Some(old), changed, |twin| {
+        if twin.has_nodes_beneath()
+            && let Some(new) = locked.get(twin)
+        {
+            diff::beneath(
+                Watch::Branch,
+                Some(View::new(twin, old)),
+                None,
+                View::new(twin, new),
+            );
+        }
+    });
+}
+
+/// Lets `edit` change a copy of the value, and then stores that.
+#[inline]
+#[track_caller]
+pub(crate) fn update<T: State, Out>(
+    at: At<'_>,
+    edit: impl FnOnce(&mut T) -> Out,
+) -> Result<Out, Dropped> {
+    batch(|| {
+        let mut copy = copy_for_edit(at, |value| typed::<T>(value).clone())?;
+        let out = editing(at, ValueOps::of::<T>(), || edit(&mut copy));
+        set(at, copy).map(|()| out)
+    })
+}
+
+/// [`update`], for a value whose type is erased.
+pub(crate) fn update_any<Out>(
+    at: At<'_>,
+    ops: ValueOps,
+    edit: impl FnOnce(&mut dyn Any) -> Result<Out, Dropped>,
+) -> Result<Out, Dropped> {
+    batch(|| {
+        let mut copy = copy_for_edit(at, ops.clone)?;
+        let out = editing(at, ops, || edit(&mut *copy))?;
+        set_any(at, &mut *copy, ops).map(|()| out)
+    })
+}
+
+#[inline]
+#[track_caller]
+fn copy_for_edit<Copy>(at: At<'_>, clone: impl FnOnce(&dyn Any) -> Copy) -> Result<Copy, Dropped> {
+    check(at)?;
+    at.anchor().refresh_for_read();
+    at.lend(clone).ok_or(Dropped)
+}
+
+/// Runs `edit`, during which a write that the edited copy would overwrite is refused.
+#[inline]
+pub(crate) fn editing<Out>(at: At<'_>, ops: ValueOps, edit: impl FnOnce() -> Out) -> Out {
+    struct Finish<'a>(At<'a>);
+
+    impl Drop for Finish<'_> {
+        fn drop(&mut self) {
+            let _location = self.0.anchor().store().editing.borrow_mut().pop();
+        }
+    }
+
+    // What a getter reads is known only by what it gives, so that is compared afterwards.
+    let before = at.anchor().memo().and_then(|_| at.lend(ops.clone));
+    at.anchor().store().editing.borrow_mut().push(at.to_owned());
+    let finish = Finish(at);
+    let out = edit();
+    drop(finish);
+    if let Some(before) = before.filter(|before| (ops.eq)(&**before, &**before)) {
+        at.anchor().refresh();
+        if at.lend(|now| (ops.eq)(&*before, now)) == Some(false) {
+            refuse_overlap("what it is made from", at);
+        }
+    }
+    out
+}
+
+/// Lets `edit` change the value where it lies.
+#[inline]
+#[track_caller]
+pub(crate) fn update_in_place<Out>(
+    at: At<'_>,
+    ops: Option<ValueOps>,
+    edit: impl FnOnce(&mut dyn Any) -> Out,
+) -> Result<Out, Dropped> {
+    check(at)?;
+    let edit = |value: &mut dyn Any| panic::catch_unwind(AssertUnwindSafe(|| edit(value)));
+    batch(|| {
+        let result = if at.anchor().memo().is_some() {
+            through::update_in_place(at, ops, edit)?
+        } else {
+            let mut locked = at.lock();
+            let old = before_edit(&at, &locked, ops);
+            let result = edit(locked.get_mut().ok_or(Dropped)?);
+            after_edit(&at, &locked, old.as_deref());
+            result
+        };
+        Ok(result.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    })
+}
+
+/// Copies what is watched beneath `at`, and the whole value if a listener needs it.
+fn before_edit(at: &At<'_>, locked: &Locked<'_>, ops: Option<ValueOps>) -> Option<Box<dyn Any>> {
+    each_twin(*at, |twin| {
+        if twin.has_nodes_beneath()
+            && let Some(value) = locked.get(twin)
+        {
+            freeze(Watch::Branch, View::new(twin, value));
+        }
+    });
+    let clone = ops.filter(|_| listen::needs_old(*at))?.clone;
+    locked.get(*at).map(clone)
+}
+
+fn after_edit(at: &At<'_>, locked: &Locked<'_>, old: Option<&dyn Any>) {
+    let at = *at;
+    if has_listeners(at)
+        && let Some(new) = locked.get(at)
+    {
+        report(at, Change::EditedInPlace { old, new });
+    }
+    announce(at, locked, None, true, |twin| {
+        if twin.has_nodes_beneath()
+            && let Some(new) = locked.get(twin)
+        {
+            let kept = twin.anchor().keep(None);
+            diff::beneath(Watch::Branch, None, kept.as_deref(), View::new(twin, new));
+        }
+    });
+}
+
+/// Panics if a write to `at` is not allowed now, and fails if `at` has vanished.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn check(at: At<'_>) -> Result<(), Dropped> {
+    graph::check_may_write(at);
+    let anchor = at.anchor();
+    if anchor.memo().is_some() {
+        anchor.refresh();
+    }
+    if !anchor.is_present() {
+        at.check_unlocked();
+        return Err(Dropped);
+    }
+    if !anchor.store().editing.borrow().is_empty() {
+        check_not_edited(at);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+#[track_caller]
+pub(crate) fn check_not_edited(at: At<'_>) {
+    let editing = at.anchor().store().editing.borrow();
+    if let Some(edited) = editing
+        .iter()
+        .find(|edited| !matches!(edited.at().relation(at), Relation::Apart(_)))
+    {
+        refuse_overlap(at, edited.at());
+    }
+}
+
+#[cold]
+#[track_caller]
+fn refuse_overlap(written: impl std::fmt::Display, edited: At<'_>) -> ! {
+    panic!(
+        "{written} was written inside an `update` of {edited}, whose copy would overwrite it; \
+         change the copy that `update` lends, or write after it returns"
+    )
+}
