@@ -1,0 +1,156 @@
+//! Runs the cells of each row, and prints the rows as Markdown tables.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use crate::Options;
+use crate::meter::{Meter, Reading};
+
+/// Measures one cell. It takes no sample if its library cannot do the work.
+pub type Cell<'a> = &'a dyn Fn(&mut Meter);
+
+/// What Keyway's figure must not exceed.
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// Half the best peer's, or one and a half times the floor if that is more.
+    HalfOfPeers,
+    /// The floor times this.
+    FloorTimes(f64),
+    /// This many nanoseconds or bytes.
+    AtMost(f64),
+}
+
+pub struct Row<'a> {
+    pub name: &'a str,
+    pub target: Target,
+    /// The allocations that Keyway may make in one operation.
+    pub allocations: Option<f64>,
+    pub keyway: Cell<'a>,
+    pub floor: Cell<'a>,
+    pub peers: &'a [Cell<'a>],
+}
+
+pub struct Report {
+    options: Options,
+    /// The head of the table, until its first row is printed.
+    head: Option<String>,
+    excesses: Vec<String>,
+}
+
+impl Report {
+    pub fn new(options: Options) -> Self {
+        Self {
+            options,
+            head: None,
+            excesses: Vec::new(),
+        }
+    }
+
+    /// Starts a table. `columns` names the floor and then each peer.
+    pub fn table(&mut self, columns: &[&str]) {
+        let rule = " --- |".repeat(columns.len() + 5);
+        let names = columns.join(" | ");
+        self.head = Some(format!(
+            "\n| Workload | Keyway | allocations | {names} | target | Keyway ÷ target |\n|{rule}"
+        ));
+    }
+
+    pub fn row(&mut self, row: &Row<'_>) {
+        let Options {
+            rows,
+            check,
+            alone,
+            millis,
+        } = &self.options;
+        let is_chosen = rows.is_empty() || rows.iter().any(|start| row.name.starts_with(start));
+        if !is_chosen || (*check && row.allocations.is_none()) {
+            return;
+        }
+        let measure = |cell: Cell<'_>| {
+            let mut meter = Meter::new(Duration::from_millis(if *check { 0 } else { *millis }));
+            cell(&mut meter);
+            meter.reading
+        };
+        let keyway = measure(row.keyway).expect("Keyway does every workload");
+        let floor = if *check { None } else { measure(row.floor) };
+        let peers: Vec<_> = row
+            .peers
+            .iter()
+            .map(|peer| {
+                if *check || *alone {
+                    None
+                } else {
+                    measure(*peer)
+                }
+            })
+            .collect();
+
+        let floor_times = |factor: f64| floor.map(|floor| floor.amount() * factor);
+        let target = match row.target {
+            Target::HalfOfPeers => (peers
+                .iter()
+                .flatten()
+                .map(|peer| peer.amount() / 2.0)
+                .reduce(f64::min))
+            .map(|half| half.max(floor_times(1.5).unwrap_or(0.0))),
+            Target::FloorTimes(factor) => floor_times(factor),
+            Target::AtMost(limit) => Some(limit),
+        };
+        let mut cells = vec![
+            row.name.to_owned(),
+            show(keyway, Some(keyway.amount())),
+            String::new(),
+        ];
+        if let Reading::Time { allocations, .. } = keyway {
+            cells[2] = format!("{}", (allocations * 100.0).round() / 100.0);
+            if let Some(most) = row.allocations.filter(|most| allocations > *most) {
+                self.excesses.push(format!(
+                    "{} allocates {allocations} times, and may {most} times",
+                    row.name
+                ));
+            }
+        }
+        cells.extend(
+            [floor]
+                .iter()
+                .chain(&peers)
+                .map(|cell| show(keyway, cell.map(Reading::amount))),
+        );
+        cells.push(show(keyway, target));
+        cells.push(target.map_or_else(String::new, |target| {
+            let ratio = keyway.amount() / target;
+            format!("{ratio:.2}{}", if ratio > 1.0 { " **short**" } else { "" })
+        }));
+        if let Some(head) = self.head.take() {
+            println!("{head}");
+        }
+        println!("| {} |", cells.join(" | "));
+    }
+
+    pub fn finish(self) -> ExitCode {
+        self.excesses
+            .iter()
+            .for_each(|excess| eprintln!("{excess}"));
+        if self.excesses.is_empty() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints `amount` in the unit of `like`, to about three figures.
+fn show(like: Reading, amount: Option<f64>) -> String {
+    let Some(mut amount) = amount else {
+        return "–".into();
+    };
+    let mut units = match like {
+        Reading::Time { .. } => ["ns", "µs", "ms", "s"].as_slice(),
+        Reading::Bytes(_) => &["B", "kB", "MB"],
+    };
+    while amount >= 1000.0 && units.len() > 1 {
+        (amount, units) = (amount / 1000.0, &units[1..]);
+    }
+    let decimals = usize::from(amount < 100.0) + usize::from(amount < 10.0);
+    format!("{amount:.decimals$} {}", units[0])
+}
