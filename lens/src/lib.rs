@@ -28,6 +28,7 @@ mod error;
 pub mod kind;
 mod label;
 mod literal;
+pub mod lookup;
 pub mod members;
 mod offset;
 mod path;
@@ -41,10 +42,11 @@ pub use erased::{
     AnyKeyPath, KeyPath, PartialKeyPath, ReferenceWritableKeyPath, TypedKeyPath, WritableKeyPath,
 };
 pub use error::PathError;
-pub use keyway_macros::{KeyPaths, entries, keypath};
+pub use keyway_macros::{KeyPaths, entries, keypath, members};
 pub use label::{Key, Label, Labeled, Labels, write_labels};
 pub use literal::Literal;
-pub use members::{Identifiable, KeyPaths};
+pub use lookup::{NamedMember, ParseError, TextError};
+pub use members::{Identifiable, KeyPaths, TypeOf};
 pub use offset::{AnyOffset, Offset};
 pub use path::{Path, ReadablePath, WritablePath};
 pub use record::Callback;
@@ -52,9 +54,11 @@ pub use refs::{Ref, RefKind};
 
 /// The names that most code needs.
 pub mod prelude {
+    pub use keyway_macros::members;
+
     pub use crate::{
         AnyKeyPath, Callback, Identifiable, KeyPath, KeyPathComparator, KeyPaths, Labeled as _,
-        PartialKeyPath, Path as _, ReadablePath, Ref, ReferenceWritableKeyPath, SortOrder,
+        PartialKeyPath, Path as _, ReadablePath, Ref, ReferenceWritableKeyPath, SortOrder, TypeOf,
         WritableKeyPath, WritablePath, entries, keypath,
     };
 }
@@ -66,8 +70,10 @@ pub mod __private {
 
     pub use crate::literal::expansion::*;
     pub use crate::offset::Stored;
-    pub use crate::shape::probe::{Probe, ProbeFallback};
+    pub use crate::shape::probe::{Probe, ProbeFallback, Probed};
     pub use crate::shape::registry::Registration;
-    pub use crate::{Identifiable, KeyPath, KeyPaths, Label, Literal, PathError, WritableKeyPath};
+    pub use crate::{
+        Identifiable, KeyPath, KeyPaths, Label, Literal, PathError, TypeOf, WritableKeyPath,
+    };
     pub use crate::{kind, members, record, shape, step};
 }

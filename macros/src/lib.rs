@@ -4,6 +4,7 @@ mod animatable;
 mod derive;
 mod entries;
 mod keypath;
+mod members;
 mod paths;
 mod shape;
 
@@ -12,15 +13,39 @@ use proc_macro::TokenStream;
 /// Gives a struct or an enum members that key paths, `Ref` and bindings can name.
 ///
 /// Each field becomes a member as visible as the field, and each variant a case in snake case.
+/// A struct variant with several fields also has a case for each: `move_x` for `Move { x, y }`.
 /// The members are the methods of a generated struct: `TripMembers` for `Trip`.
 ///
 /// | Attribute on a field | Meaning |
 /// | --- | --- |
 /// | `#[keyway(id)]` | the value's identity in a list or an `Option`; read-only |
 /// | `#[keyway(readonly)]` | paths and bindings to the field cannot write |
+/// | `#[keyway(skip)]` | the field is not a member, so a computed member can have its name |
 #[proc_macro_derive(KeyPaths, attributes(keyway))]
 pub fn derive_key_paths(input: TokenStream) -> TokenStream {
     finish(syn::parse(input).and_then(derive::expand))
+}
+
+/// Makes the functions of an `impl` block, or of a trait, computed members.
+///
+/// | Function | Member |
+/// | --- | --- |
+/// | `fn name(&self) -> T` | read-only |
+/// | and `fn set_name(&mut self, value: T)` | writable |
+/// | and `fn set_name(&self, value: T)` | reference-writable |
+/// | `fn name() -> T`, and `fn set_name(value: T)` | a static: `keypath!(TypeOf<Trip>.name)` |
+/// | `#[keyway(subscript)] pub fn name(&self, key: K) -> T`, and `set_name` | `keypath!(Trip[key])` |
+/// | `#[keyway(dynamic)] pub fn name(&self, key: &str) -> T`, and `set_name` | a subscript that also serves any unknown name in a parsed path |
+/// | `#[keyway(skip)]` | none |
+///
+/// A member is as visible as its getter, and read-only if its setter is less visible. A getter that
+/// returns `&str` or `&T` gives a `String` or a `T`.
+///
+/// The type of an `impl` block derives `KeyPaths`. In another module, name it by its path, or import
+/// its members struct too. The members of a trait belong to `Box<dyn Trait>`.
+#[proc_macro_attribute]
+pub fn members(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    finish(syn::parse(item).map(|item| members::expand(arguments.into(), item)))
 }
 
 /// Makes a key path: a type, and then any of these steps.

@@ -13,7 +13,7 @@ const SCALARS: &[&str] = &[
     "u64", "u128", "usize", "String", "()",
 ];
 
-/// Statements that tell `shape` about each of `types` and each type inside them, once.
+/// The statement that tells `shape` about each of `types` and each type inside them, once.
 pub(crate) fn mentions<'a>(
     private: &TokenStream,
     types: impl IntoIterator<Item = &'a Type>,
@@ -27,12 +27,34 @@ pub(crate) fn mentions<'a>(
     }
     let types = found.types;
     quote! {
-        #(shape.mention(|| #private::shape::Shape::probed(
+        shape.mention(const { &[#(#private::Probed(
             #private::Probe::<#types>::TYPE,
             #private::Probe::<#types>::DESCRIBE,
             #private::Probe::<#types>::DEBUG,
             #private::Probe::<#types>::OPS,
-        ));)*
+            #private::Probe::<#types>::OPTIONALS,
+        )),*] });
+    }
+}
+
+/// Registers what `statements` add to the shape of `owner`, and the shapes of `types`.
+pub(crate) fn extension<'a>(
+    private: &TokenStream,
+    owner: &impl ToTokens,
+    statements: TokenStream,
+    types: impl IntoIterator<Item = &'a Type>,
+) -> TokenStream {
+    let mentions = mentions(private, types);
+    quote! {
+        #private::inventory::submit! {
+            #private::Registration(|shapes| {
+                shapes.push(#private::shape::Shape::built(#private::shape::Type::of::<#owner>(), |shape| {
+                    use #private::ProbeFallback as _;
+                    #statements
+                    #mentions
+                }));
+            })
+        }
     }
 }
 

@@ -1,4 +1,14 @@
 //! Key paths, member lookup and `Ref`, as a user of the facade sees them.
 #![forbid(unsafe_code)]
+#![allow(unreachable_pub, reason = "only `pub` members can be found by name")]
 
+mod bindings;
+mod by_name;
+mod computed;
+mod joining;
+mod kinds;
+mod laws;
+mod model;
 mod records;
+mod refs;
+mod steps;

@@ -3,6 +3,7 @@ use std::collections::VecDeque;
 
 use super::OTHER_TYPE;
 use crate::KeyPaths;
+use crate::lookup::NamedSubscript;
 use crate::members::{Project, StdMembers, counted};
 use crate::offset::Invariant;
 use crate::shape::{Layout, Shape, Type};
@@ -113,7 +114,7 @@ impl dyn AnyList {
 
 /// Makes a type with `len`, `get`, `get_mut` and `iter` a [`Sequence`] that key paths reach into.
 macro_rules! sequence {
-    ([$($generics:tt)*] $items:ty, $layout:expr) => {
+    ([$($generics:tt)*] $items:ty, $describe:expr) => {
         impl<$($generics)*> Sequence for $items {
             type Item = T;
 
@@ -153,7 +154,8 @@ macro_rules! sequence {
             where
                 Self: 'static,
             {
-                shape.set_layout($layout);
+                shape.set_count::<Self>();
+                $describe(shape);
             }
         }
 
@@ -174,7 +176,9 @@ macro_rules! sequence {
 /// Makes a type with `insert`, `remove` and `swap` a [`List`].
 macro_rules! list {
     ([$($generics:tt)*] $items:ty $(, $unwrap:ident)?) => {
-        sequence!([$($generics)*] $items, Layout::List(<dyn AnyList>::of::<Self>()));
+        sequence!([$($generics)*] $items, |shape: &mut Shape| {
+            shape.set_layout(Layout::List(<dyn AnyList>::of::<Self>()));
+        });
 
         impl<$($generics)*> List for $items {
             #[inline]
@@ -203,7 +207,9 @@ macro_rules! list {
     };
 }
 
-sequence!([T, const N: usize] [T; N], Layout::Opaque);
+sequence!([T, const N: usize] [T; N], |shape: &mut Shape| {
+    shape.add_subscript(Some(NamedSubscript::of::<Self, usize>()), false);
+});
 list!([T] Vec<T>);
 list!([T] VecDeque<T>, expect);
 list!([T: Clone] imbl::Vector<T>);

@@ -139,6 +139,7 @@ macro_rules! map {
             where
                 Self: 'static,
             {
+                shape.set_count::<Self>();
                 shape.set_layout(Layout::Map(&Verbs::<Self>(std::marker::PhantomData)));
             }
         }

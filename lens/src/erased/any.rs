@@ -1,11 +1,11 @@
 use std::any::Any;
 
-use super::parts::{self, Parts};
+use super::parts::{self, Part, Parts};
 use super::{PartialKeyPath, TypedKeyPath};
 use crate::kind::{Access, Kind, Target};
 use crate::label::identity_by_labels;
 use crate::shape::Type;
-use crate::step::{AnyEdit, Erased, Fixed, Form, Step, erase_reader};
+use crate::step::{AnyEdit, Erased, Fixed, Form, Step, erase_edit, erase_reader};
 use crate::{AnyOffset, Labeled, Labels, Literal, PathError};
 
 /// A key path from any type to any type.
@@ -18,10 +18,23 @@ pub struct AnyKeyPath {
 impl AnyKeyPath {
     #[inline]
     pub(crate) fn of_step<S: Step + Send + Sync + 'static>(step: S) -> Self {
+        Self::of_part(Erased(step))
+    }
+
+    #[inline]
+    pub(crate) fn of_part(part: impl Part) -> Self {
         Self {
-            access: step.access(),
-            parts: Parts::new(Erased(step)),
+            access: part.access(),
+            parts: Parts::new(part),
         }
+    }
+
+    /// Joins paths whose ends are known to meet, if there are any.
+    pub(crate) fn joined(paths: &[Self]) -> Option<Self> {
+        Some(Self {
+            access: paths.iter().map(Self::access).reduce(Access::then)?,
+            parts: Parts::many(paths.iter().map(|path| &path.parts)),
+        })
     }
 
     pub(super) const fn constant<S: Step + Fixed + Send + Sync + 'static>() -> Self {
@@ -68,6 +81,24 @@ impl AnyKeyPath {
         self.with(root, |value| value.downcast_ref().cloned())?
     }
 
+    /// Replaces the value. Fails, and changes nothing, if the path is read-only, if `root` or `value`
+    /// has another type than the path's, or if the place is absent.
+    pub fn set<Value: 'static>(&self, root: &mut dyn Any, value: Value) -> Result<(), PathError> {
+        self.write(root.into(), AnyEdit::Assign(&mut Some(value)))
+    }
+
+    /// Lets `edit` change the value. Fails as `set` does.
+    pub fn update<Out>(
+        &self,
+        root: &mut dyn Any,
+        edit: impl FnOnce(&mut dyn Any) -> Out,
+    ) -> Result<Out, PathError> {
+        erase_edit(
+            |value| Ok(edit(value)),
+            |edit| self.write(root.into(), edit),
+        )
+    }
+
     /// This path and then `suffix`, or `None` if their ends do not meet.
     pub fn appending(&self, suffix: impl Into<Self>) -> Option<Self> {
         let suffix = suffix.into();
@@ -107,7 +138,7 @@ impl AnyKeyPath {
         }
     }
 
-    pub(super) fn labels<'a>(&'a self, labels: &mut Labels<'a>) {
+    pub(crate) fn labels<'a>(&'a self, labels: &mut Labels<'a>) {
         for part in self.parts.list() {
             part.labels(labels);
         }
@@ -119,7 +150,7 @@ impl AnyKeyPath {
         }
     }
 
-    pub(super) fn read<Out>(
+    pub(crate) fn read<Out>(
         &self,
         root: &dyn Any,
         reader: impl FnOnce(&dyn Any) -> Result<Out, PathError>,

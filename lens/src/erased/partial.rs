@@ -15,7 +15,7 @@ pub struct PartialKeyPath<Root> {
 }
 
 impl<Root> PartialKeyPath<Root> {
-    fn new(any: AnyKeyPath) -> Self {
+    pub(crate) fn new(any: AnyKeyPath) -> Self {
         Self {
             any,
             root: PhantomData,

@@ -20,12 +20,26 @@ pub fn wrap<Host, Wrapper: Wraps<Host>>(host: &Host) -> &Wrapper {
     unsafe { &*std::ptr::from_ref(host).cast() }
 }
 
+/// The host inside `wrapper`, for code that cannot see the wrapper's field.
+#[inline(always)]
+pub fn host<Host, Wrapper: Wraps<Host>>(wrapper: &Wrapper) -> &Host {
+    // SAFETY: as in `wrap`.
+    unsafe { &*std::ptr::from_ref(wrapper).cast() }
+}
+
 /// The members of `Owner`, a type of the standard library or of `imbl`.
 #[repr(transparent)]
 pub struct StdMembers<Host, Owner>(pub(super) Host, PhantomData<fn() -> Owner>);
 
 // SAFETY: see the definition.
 unsafe impl<Host, Owner> Wraps<Host> for StdMembers<Host, Owner> {}
+
+/// The members of a pointer, whose pointee the step `Through` leads to.
+#[repr(transparent)]
+pub struct PointerMembers<Host, Through>(pub(super) Host, PhantomData<fn() -> Through>);
+
+// SAFETY: see the definition.
+unsafe impl<Host, Through> Wraps<Host> for PointerMembers<Host, Through> {}
 
 /// A host that takes the step `Through` before any other. It lets a pointer offer the members of
 /// its pointee.

@@ -8,13 +8,15 @@ mod cast;
 mod numbers;
 mod pointers;
 mod standard;
+mod statics;
 mod tuples;
 
-pub use cast::{StdMembers, Via, Wraps, wrap};
+pub use cast::{PointerMembers, StdMembers, Via, Wraps, host, wrap};
 pub(crate) use standard::{counted, getters};
+pub use statics::{HasStatics, TypeOf};
 
-use crate::KeyPath;
-use crate::shape::Shape;
+use crate::shape::{Shape, Type, registry};
+use crate::{KeyPath, NamedMember};
 
 /// A type whose members key paths can name. Derive it.
 #[diagnostic::on_unimplemented(
@@ -28,6 +30,15 @@ pub trait KeyPaths: Sized {
     /// Whether the type's shape is known from the start of the program. A generic type's is not.
     #[doc(hidden)]
     const REGISTERED: bool = false;
+
+    /// The type's public members, with their names. See [`Type::members`].
+    fn members() -> Vec<NamedMember>
+    where
+        Self: 'static,
+    {
+        registry::introduce::<Self>();
+        Type::of::<Self>().members()
+    }
 
     /// Says what the type is made of.
     fn describe(_: &mut Shape)

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, RwLock};
 
 use arc_swap::ArcSwap;
 
-use super::{Identifiable, Project, ProjectCase, StdMembers, Via, wrap};
+use super::{Identifiable, Project, ProjectCase, PointerMembers, Via, wrap};
 use crate::shape::{Layout, Shape};
-use crate::step::{Fixed, InPlace, Pointee, Referent, Subscript, Then};
+use crate::step::{Fixed, InPlace, Owned, Pointee, Step};
 use crate::{KeyPath, KeyPaths, Literal};
 
 impl<Host: Project<Through, Output: Project<S>>, Through: Fixed, S> Project<S>
@@ -35,55 +35,74 @@ where
     }
 }
 
-macro_rules! pointer {
-    ([$($bounds:tt)*] $pointer:ty, $step:ty, $layout:expr) => {
-        impl<T: $($bounds)*> KeyPaths for $pointer {
-            type Members<Host> = StdMembers<Host, Self>;
+impl<Host, Through: Step + Fixed> PointerMembers<Host, Through> {
+    /// The whole value behind the pointer.
+    pub fn pointee(&self) -> Host::Output
+    where
+        Host: Project<Through>,
+    {
+        self.0.project(Through::NEW)
+    }
+}
 
-            fn describe(shape: &mut Shape)
+impl<Host, Through: Step<Value: KeyPaths>> Deref for PointerMembers<Host, Through> {
+    type Target = <Through::Value as KeyPaths>::Members<Via<Host, Through>>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        wrap(wrap::<Host, Via<Host, Through>>(&self.0))
+    }
+}
+
+/// Gives `$pointer` the members and subscripts of its `T`, which `$step` leads to.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pointer {
+    ([$($bounds:tt)*] $pointer:ty, $step:ty, $describe:path) => {
+        impl<T: $($bounds)*> $crate::KeyPaths for $pointer {
+            type Members<Host> = $crate::members::PointerMembers<Host, $step>;
+
+            fn describe(shape: &mut $crate::shape::Shape)
             where
                 Self: 'static,
             {
-                shape.set_layout($layout);
-            }
-        }
-
-        impl<Host, T: $($bounds)*> StdMembers<Host, $pointer> {
-            /// The whole value behind the pointer.
-            pub fn pointee(&self) -> Host::Output
-            where
-                Host: Project<$step>,
-            {
-                self.project(Fixed::NEW)
-            }
-        }
-
-        impl<Host, T: KeyPaths + $($bounds)*> Deref for StdMembers<Host, $pointer> {
-            type Target = T::Members<Via<Host, $step>>;
-
-            #[inline]
-            fn deref(&self) -> &Self::Target {
-                wrap(wrap::<Host, Via<Host, $step>>(&self.0))
+                $describe(shape);
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<Argument, T: Subscript<Argument> + $($bounds)*> Subscript<Argument> for $pointer {
-            type Step = Then<$step, T::Step>;
+        impl<Argument, T> $crate::step::Subscript<Argument> for $pointer
+        where
+            T: $crate::step::Subscript<Argument> + $($bounds)*,
+        {
+            type Step = $crate::step::Then<$step, T::Step>;
 
             fn subscript(argument: Argument) -> Self::Step {
-                Then(Fixed::NEW, T::subscript(argument))
+                $crate::step::Then($crate::step::Fixed::NEW, T::subscript(argument))
             }
         }
     };
 }
 
-macro_rules! owned {
+/// Lets key paths pass through a type that implements [`Reference`](crate::step::Reference).
+///
+/// It takes the bounds of the referent, which is named `T`, and then the type:
+/// `reference!([Clone] Shared<T>);`.
+#[macro_export]
+macro_rules! reference {
     ($bounds:tt $pointer:ty) => {
-        pointer!($bounds $pointer, InPlace<Pointee<$pointer>>, Layout::Pointer(Layout::inside::<Pointee<Self>>()));
-        owned!(@id $bounds $pointer);
+        $crate::__pointer!($bounds $pointer, $crate::step::Referent<$pointer>, $crate::shape::Shape::set_reference::<Self>);
     };
-    (@id [$($bounds:tt)*] $pointer:ty) => {
+}
+
+fn describe_owned<Pointer: Owned + 'static>(shape: &mut Shape) {
+    shape.set_layout(Layout::Pointer(Layout::inside::<Pointee<Pointer>>()));
+}
+
+macro_rules! owned {
+    ([$($bounds:tt)*] $pointer:ty) => {
+        __pointer!([$($bounds)*] $pointer, InPlace<Pointee<$pointer>>, describe_owned::<Self>);
+
         impl<Id, T: Identifiable<Id> + $($bounds)*> Identifiable<Id> for $pointer {
             fn id_path() -> KeyPath<Self, Id>
             where
@@ -96,17 +115,11 @@ macro_rules! owned {
     };
 }
 
-macro_rules! reference {
-    ($pointer:ty) => {
-        pointer!([Clone] $pointer, Referent<$pointer>, Layout::Reference(Layout::referent::<Self>()));
-    };
-}
-
 // The bound on `KeyPaths` keeps `Rc<T>` apart from `Rc<RefCell<T>>`, and `Arc` likewise.
 owned!([Sized] Box<T>);
 owned!([Clone + KeyPaths] Rc<T>);
 owned!([Clone + KeyPaths] Arc<T>);
-reference!(Rc<RefCell<T>>);
-reference!(Arc<Mutex<T>>);
-reference!(Arc<RwLock<T>>);
-reference!(Arc<ArcSwap<T>>);
+reference!([Clone] Rc<RefCell<T>>);
+reference!([Clone] Arc<Mutex<T>>);
+reference!([Clone] Arc<RwLock<T>>);
+reference!([Clone] Arc<ArcSwap<T>>);

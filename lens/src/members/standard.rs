@@ -4,15 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{Project, ProjectCase, StdMembers};
 use crate::KeyPaths;
+use crate::kind::ReadOnly;
+use crate::shape::probe::Probe;
 use crate::shape::{Layout, Shape};
-use crate::step::{Case, Fixed, HasCase, Maybe, Unwrap};
+use crate::step::{Case, Computed, Fixed, HasCase, MakesCase, Maybe, Member, Nth, Unwrap};
 
 impl<Host, Owner> StdMembers<Host, Owner> {
-    #[inline(always)]
-    pub(crate) fn host(&self) -> &Host {
-        &self.0
-    }
-
     #[inline(always)]
     pub(crate) fn project<S>(&self, step: S) -> Host::Output
     where
@@ -68,49 +65,54 @@ macro_rules! counted {
 }
 pub(crate) use counted;
 
-/// Lets key paths start at, and pass through, a type that has no stored members.
+/// Lets key paths start at, and pass through, a type that has no members.
 macro_rules! opaque {
-    ($([$($generics:tt)*] $owner:ty),+ $(,)?) => {$(
-        impl<$($generics)*> KeyPaths for $owner {
+    ($($owner:ty),+) => {$(
+        impl KeyPaths for $owner {
             type Members<Host> = StdMembers<Host, Self>;
         }
     )+};
 }
 
-/// As `opaque!`, for a type that can be printed, copied and compared wherever it is met.
+/// As `opaque!`, for a type whose only members are `len` and `is_empty`.
+macro_rules! only_counted {
+    ($([$($generics:tt)*] $owner:ty),+) => {$(
+        impl<$($generics)*> KeyPaths for $owner {
+            type Members<Host> = StdMembers<Host, Self>;
+
+            fn describe(shape: &mut Shape)
+            where
+                Self: 'static,
+            {
+                shape.set_count::<Self>();
+            }
+        }
+
+        counted!([$($generics)*] $owner);
+    )+};
+}
+
+/// Registers types that can be printed, copied and compared wherever they are met.
 macro_rules! scalars {
-    ($($owner:ty),+) => {
-        opaque!($([] $owner),+);
+    (opaque: $($opaque:ty),+; text: $($text:ty),+) => {
+        opaque!($($opaque),+);
+        only_counted!($([] $text),+);
 
         inventory::submit!(crate::shape::registry::Registration(|shapes| {
-            $(shapes.push(crate::shape::probe::Probe::<$owner>::complete());)+
+            shapes.extend([$(Probe::<$opaque>::complete(),)+ $(Probe::<$text>::complete(),)+]);
         }));
     };
 }
 
 scalars!(
-    (),
-    bool,
-    char,
-    String,
-    &'static str,
-    std::path::PathBuf,
-    std::time::Duration
+    opaque: (), bool, char, std::path::PathBuf, std::time::Duration;
+    text: String, &'static str, Box<str>, std::rc::Rc<str>, std::sync::Arc<str>,
+        std::borrow::Cow<'static, str>
 );
-counted!([] String);
-counted!([] &'static str);
 
-opaque!([T, S] HashSet<T, S>, [T] BTreeSet<T>, [T] imbl::HashSet<T>, [T] imbl::OrdSet<T>);
-counted!([T, S] HashSet<T, S>);
-counted!([T] BTreeSet<T>);
-counted!([T] imbl::HashSet<T>);
-counted!([T] imbl::OrdSet<T>);
+only_counted!([T, S] HashSet<T, S>, [T] BTreeSet<T>, [T] imbl::HashSet<T>, [T] imbl::OrdSet<T>);
 #[cfg(feature = "im")]
-const _: () = {
-    opaque!([T] im::HashSet<T>, [T] im::OrdSet<T>);
-    counted!([T] im::HashSet<T>);
-    counted!([T] im::OrdSet<T>);
-};
+only_counted!([T] im::HashSet<T>, [T] im::OrdSet<T>);
 
 impl<T> KeyPaths for Option<T> {
     type Members<Host> = StdMembers<Host, Self>;
@@ -142,6 +144,8 @@ impl<T, E> KeyPaths for Result<T, E> {
             Layout::inside::<Case<Self, E, 1>>(),
         ];
         shape.set_layout(Layout::Enum(cases));
+        shape.add_member(Probe::<Computed<Member<Self, bool, Nth<0>, ReadOnly>>>::MEMBER);
+        shape.add_member(Probe::<Computed<Member<Self, bool, Nth<1>, ReadOnly>>>::MEMBER);
     }
 }
 
@@ -154,9 +158,10 @@ getters!([T, E] Result<T, E> {
 
 /// Makes a variant of a standard enum a case.
 macro_rules! case {
-    ([$($generics:tt)*] $owner:ty, $index:literal $name:ident = $variant:ident($payload:ty)) => {
+    ([$($generics:tt)*] $owner:ty, $index:literal $name:ident = $variant:ident($payload:ty) $(, $mark:ident)?) => {
         impl<$($generics)*> HasCase<$index, $payload> for $owner {
             const NAME: &'static str = stringify!($name);
+            $(const $mark: bool = true;)?
 
             fn payload(&self) -> Option<&$payload> {
                 if let $variant(payload) = self { Some(payload) } else { None }
@@ -165,7 +170,9 @@ macro_rules! case {
             fn payload_mut(&mut self) -> Option<&mut $payload> {
                 if let $variant(payload) = self { Some(payload) } else { None }
             }
+        }
 
+        impl<$($generics)*> MakesCase<$index, $payload> for $owner {
             fn embed(payload: $payload) -> Self {
                 $variant(payload)
             }
@@ -183,6 +190,6 @@ macro_rules! case {
     };
 }
 
-case!([T] Option<T>, 0 some = Some(T));
+case!([T] Option<T>, 0 some = Some(T), IS_SOME);
 case!([T, E] Result<T, E>, 0 ok = Ok(T));
 case!([T, E] Result<T, E>, 1 err = Err(E));

@@ -2,7 +2,7 @@
 
 use super::Record;
 use crate::KeyPaths;
-use crate::members::StdMembers;
+use crate::members::{StdMembers, host};
 
 /// A type that `entries!` can add entries to. Declare one with [`record!`](crate::record!).
 #[diagnostic::on_unimplemented(
@@ -30,7 +30,7 @@ impl<Host, Owner: OpenRecord> EntryHost<Owner> for StdMembers<Host, Owner> {
 
     #[inline]
     fn entry_host(&self) -> &Host {
-        self.host()
+        host(self)
     }
 }
 

@@ -13,8 +13,11 @@ use std::fmt;
 
 pub use runtime_type::Type;
 
+use probe::Probed;
+
 use crate::Key;
 use crate::collections::{AnyList, AnyMap};
+use crate::lookup::Names;
 use crate::step::{
     AnyComputed, AnyField, AnyInside, Erased, Fixed, InPlace, Inside, Reference, Referent,
 };
@@ -94,18 +97,20 @@ pub struct Shape {
     ops: Option<ValueOps>,
     id: Option<(AnyField, IdFn)>,
     /// The shapes of the types that this one's fields mention, until they are registered too.
-    mentioned: Vec<fn() -> Option<Shape>>,
+    mentioned: &'static [Probed],
+    pub(crate) names: Names,
 }
 
 impl Shape {
-    fn new(of: &'static Type) -> Self {
+    pub(crate) fn new(of: &'static Type) -> Self {
         Self {
             of,
             layout: Layout::Opaque,
             debug: None,
             ops: None,
             id: None,
-            mentioned: Vec::new(),
+            mentioned: &[],
+            names: Names::default(),
         }
     }
 
@@ -151,17 +156,10 @@ impl Shape {
         self.id = as_key.map(|as_key| (field, as_key));
     }
 
-    /// Adds what a probe at a concrete type found out.
+    /// Adds what probes found out: about this type, and about those that its members mention.
     #[doc(hidden)]
-    pub fn set_traits(&mut self, debug: Option<DebugFn>, ops: Option<ValueOps>) {
-        self.debug = self.debug.or(debug);
-        self.ops = self.ops.or(ops);
-    }
-
-    /// Has the shape of a type that a field mentions registered along with this one.
-    #[doc(hidden)]
-    pub fn mention(&mut self, shape: fn() -> Option<Shape>) {
-        self.mentioned.push(shape);
+    pub fn mention(&mut self, types: &'static [Probed]) {
+        self.mentioned = types;
     }
 }
 

@@ -7,7 +7,9 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use super::{DebugFn, IdFn, Shape, Type, ValueOps};
-use crate::{Key, KeyPaths};
+use crate::lookup::{FromArguments, NamedSubscript, Optionals};
+use crate::step::{Fixed, Step, Subscript};
+use crate::{AnyKeyPath, Key, KeyPaths};
 
 /// The questions about `T`.
 pub struct Probe<T: ?Sized>(PhantomData<T>);
@@ -24,6 +26,12 @@ pub trait ProbeFallback {
     const OPS: Option<ValueOps> = None;
     /// The type cannot be an id.
     const KEY: Option<IdFn> = None;
+    /// The type cannot be copied.
+    const OPTIONALS: Option<&'static Optionals> = None;
+    /// The type is not a step.
+    const MEMBER: Option<fn() -> AnyKeyPath> = None;
+    /// Text cannot spell the arguments.
+    const SUBSCRIPT: Option<NamedSubscript> = None;
 }
 
 impl<T: ?Sized> ProbeFallback for Probe<T> {}
@@ -57,45 +65,70 @@ impl<T: Key> Probe<T> {
     pub const KEY: Option<IdFn> = Some(|value| Some(value.downcast_ref::<T>()?));
 }
 
-impl<T: KeyPaths + Clone + PartialEq + Debug + 'static> Probe<T> {
-    /// The shape of a type that has every trait.
-    pub fn complete() -> Shape {
-        let mut shape = Shape::described::<T>();
-        shape.set_traits(Self::DEBUG, Self::OPS);
-        shape
+impl<T: Clone + 'static> Probe<T> {
+    /// Makes and opens an `Option` of the type.
+    pub const OPTIONALS: Option<&'static Optionals> = Some(Optionals::of::<T>());
+}
+
+impl<S: Step + Fixed + Send + Sync + 'static> Probe<S> {
+    /// The step, as a member that has a name.
+    pub const MEMBER: Option<fn() -> AnyKeyPath> = Some(|| S::NEW.erase());
+}
+
+impl<Owner, Arguments: FromArguments + 'static> Probe<(Owner, Arguments)>
+where
+    Owner: Subscript<Arguments, Step: Step + Send + Sync + 'static>,
+{
+    /// The subscript of `Owner`, as one that text can spell.
+    pub const SUBSCRIPT: Option<NamedSubscript> = Some(NamedSubscript::of::<Owner, Arguments>());
+}
+
+impl<T: Clone + PartialEq + Debug + 'static> Probe<T> {
+    /// The shape of a type that can be printed, copied and compared.
+    pub(crate) fn value(describe: Option<fn(&mut Shape)>) -> Shape {
+        let probed = Probed(
+            Self::TYPE,
+            describe,
+            Self::DEBUG,
+            Self::OPS,
+            Self::OPTIONALS,
+        );
+        probed.shape().expect("the type has a size")
+    }
+
+    /// The same, for a type that has members too.
+    pub fn complete() -> Shape
+    where
+        T: KeyPaths,
+    {
+        Self::value(Self::DESCRIBE)
+    }
+}
+
+/// The answers of a [`Probe`]. They are constants, so mentioning a type compiles no code.
+pub struct Probed(
+    pub Option<&'static Type>,
+    pub Option<fn(&mut Shape)>,
+    pub Option<DebugFn>,
+    pub Option<ValueOps>,
+    pub Option<&'static Optionals>,
+);
+
+impl Probed {
+    pub(super) fn shape(&self) -> Option<Shape> {
+        let &Self(of, describe, debug, ops, optionals) = self;
+        let mut shape = Shape::built(of?, describe.unwrap_or(|_| {}));
+        (shape.debug, shape.ops, shape.names.optionals) = (debug, ops, optionals);
+        Some(shape)
     }
 }
 
 impl Shape {
-    /// What `T` says about itself.
+    /// What `describe` says about the type `of`.
     #[doc(hidden)]
-    pub fn described<T: KeyPaths + 'static>() -> Self {
-        let mut shape = Self::new(Type::of::<T>());
-        T::describe(&mut shape);
+    pub fn built(of: &'static Type, describe: fn(&mut Self)) -> Self {
+        let mut shape = Self::new(of);
+        describe(&mut shape);
         shape
-    }
-
-    /// Adds to `shapes` those that `mention` mentions.
-    #[doc(hidden)]
-    pub fn add_mentioned(shapes: &mut Vec<Self>, mention: fn(&mut Self)) {
-        let mut holder = Self::new(Type::of::<()>());
-        mention(&mut holder);
-        shapes.extend(holder.mentioned.into_iter().filter_map(|shape| shape()));
-    }
-
-    /// Puts together the answers of a [`Probe`].
-    #[doc(hidden)]
-    pub fn probed(
-        of: Option<&'static Type>,
-        describe: Option<fn(&mut Self)>,
-        debug: Option<DebugFn>,
-        ops: Option<ValueOps>,
-    ) -> Option<Self> {
-        let mut shape = Self::new(of?);
-        if let Some(describe) = describe {
-            describe(&mut shape);
-        }
-        shape.set_traits(debug, ops);
-        Some(shape)
     }
 }

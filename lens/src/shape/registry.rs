@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use dashmap::{DashMap, Entry};
 use foldhash::fast::FixedState;
 
-use super::{Layout, Shape};
+use super::probe::Probed;
+use super::{Layout, Shape, Type};
 use crate::KeyPaths;
 
 /// Adds the shapes of types that are not generic. The derive submits one for each such type.
@@ -39,35 +40,39 @@ pub(crate) fn introduce<T: KeyPaths + 'static>() {
         static SEEN: [Cell<Option<TypeId>>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] };
     }
 
-    #[cold]
-    fn learn(id: TypeId, shape: fn() -> Shape) {
-        if !find(id).is_some_and(Shape::is_described) {
-            register(&SHAPES, vec![shape()]);
-        }
-    }
-
     if !T::REGISTERED {
         let id = TypeId::of::<T>();
         let slot = FixedState::default().hash_one(id) as usize % SLOTS;
         if SEEN.with(|seen| seen[slot].replace(Some(id))) != Some(id) {
-            learn(id, Shape::described::<T>);
+            learn(id, || Shape::built(Type::of::<T>(), T::describe));
         }
+    }
+}
+
+/// Registers `shape` unless the layout of its type is known.
+#[cold]
+pub(crate) fn learn(id: TypeId, shape: impl FnOnce() -> Shape) {
+    if !find(id).is_some_and(Shape::is_described) {
+        register(&SHAPES, vec![shape()]);
     }
 }
 
 /// A type may be met several times, with less known about it inside generic code. The table keeps
 /// all that is known.
-fn register(table: &Table, mut pending: Vec<Shape>) {
-    while let Some(mut shape) = pending.pop() {
-        let mentioned = std::mem::take(&mut shape.mentioned);
-        match table.entry(shape.of.id()) {
-            Entry::Vacant(entry) => drop(entry.insert(Box::leak(Box::new(shape)))),
-            Entry::Occupied(mut entry) => match entry.get().enriched_by(shape) {
-                Some(richer) => drop(entry.insert(Box::leak(Box::new(richer)))),
-                None => continue,
-            },
+fn register(table: &Table, shapes: Vec<Shape>) {
+    // A shape from the caller may add nothing but its mentions. Further mentions are followed only
+    // while they teach something, which ends for recursive types too.
+    let mut pending: Vec<_> = shapes.iter().flat_map(Shape::mentions).collect();
+    pending.extend(shapes);
+    while let Some(shape) = pending.pop() {
+        let richer = match table.entry(shape.of.id()) {
+            Entry::Vacant(entry) => Some(*entry.insert(Box::leak(Box::new(shape.clone())))),
+            Entry::Occupied(mut entry) => (entry.get().enriched_by(&shape))
+                .map(|richer| entry.insert(Box::leak(Box::new(richer)))),
+        };
+        if richer.is_some() {
+            pending.extend(shape.mentions());
         }
-        pending.extend(mentioned.into_iter().filter_map(|shape| shape()));
     }
 }
 
@@ -76,19 +81,27 @@ impl Shape {
         !matches!(self.layout, Layout::Opaque)
     }
 
+    fn mentions(&self) -> impl Iterator<Item = Self> {
+        self.mentioned.iter().filter_map(Probed::shape)
+    }
+
     /// Both shapes in one, if `other` adds anything.
-    fn enriched_by(&self, other: Self) -> Option<Self> {
-        let adds = (!self.is_described() && other.is_described())
-            || (self.debug.is_none() && other.debug.is_some())
-            || (self.ops.is_none() && other.ops.is_some());
-        adds.then(|| {
-            let mut both = if other.is_described() {
-                other.clone()
-            } else {
-                self.clone()
-            };
-            both.set_traits(self.debug.or(other.debug), self.ops.or(other.ops));
-            both
-        })
+    fn enriched_by(&self, other: &Self) -> Option<Self> {
+        let known = |shape: &Self| {
+            [
+                shape.is_described(),
+                shape.debug.is_some(),
+                shape.ops.is_some(),
+                shape.id.is_some(),
+            ]
+        };
+        let mut both = self.clone();
+        if !self.is_described() {
+            both.layout = other.layout.clone();
+        }
+        both.debug = self.debug.or(other.debug);
+        both.ops = self.ops.or(other.ops);
+        both.id = self.id.or(other.id);
+        (both.names.absorb(&other.names) || known(&both) != known(self)).then_some(both)
     }
 }

@@ -79,7 +79,8 @@ impl Type {
 }
 
 fn assign<T: 'static>(place: &mut dyn Any, value: &mut dyn Any) -> Result<(), PathError> {
-    *typed_mut(place)? = typed_mut::<Option<T>>(value)?
+    let place = typed_mut(place)?;
+    *place = typed_mut::<Option<T>>(value)?
         .take()
         .ok_or(PathError::WrongType)?;
     Ok(())

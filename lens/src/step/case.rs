@@ -6,14 +6,21 @@ use crate::kind::{Access, Target, Writable};
 use crate::offset::Invariant;
 use crate::{Label, Labels, PathError};
 
-/// Case number `N` of an enum, with no field or one. The derive implements it.
+/// Case number `N` of an enum, with no field or one, or one field of a struct variant. The derive
+/// implements it.
 pub trait HasCase<const N: usize, Payload> {
     /// The case's name in snake case.
     const NAME: &'static str;
+    /// See [`Inside::IS_SOME`].
+    const IS_SOME: bool = false;
     /// Borrows the payload of the active case.
     fn payload(&self) -> Option<&Payload>;
     /// Borrows the payload of the active case for writing.
     fn payload_mut(&mut self) -> Option<&mut Payload>;
+}
+
+/// A case whose payload is all that it holds.
+pub trait MakesCase<const N: usize, Payload>: HasCase<N, Payload> {
     /// Makes the case.
     fn embed(payload: Payload) -> Self;
 }
@@ -27,6 +34,7 @@ impl<Root: HasCase<N, Payload>, Payload, const N: usize> Inside for Case<Root, P
     type Root = Root;
     type Value = Payload;
     const PAYLOAD: bool = true;
+    const IS_SOME: bool = Root::IS_SOME;
 
     #[inline]
     fn find<'a>(&self, root: &'a Root) -> Result<&'a Payload, PathError> {
@@ -105,7 +113,9 @@ pub trait Embeds {
     fn is_active(root: &Self::Enum) -> bool;
 }
 
-impl<Root: HasCase<N, Payload>, Payload, const N: usize> Embeds for Maybe<Case<Root, Payload, N>> {
+impl<Root: MakesCase<N, Payload>, Payload, const N: usize> Embeds
+    for Maybe<Case<Root, Payload, N>>
+{
     type Enum = Root;
     type Payload = Payload;
 

@@ -83,6 +83,7 @@ pub struct AnyField {
     name: &'static str,
     offset: AnyOffset,
     access: Access,
+    is_public: bool,
 }
 
 impl AnyField {
@@ -97,7 +98,21 @@ impl AnyField {
             name: Root::NAME,
             offset,
             access: K::ACCESS,
+            is_public: true,
         }
+    }
+
+    /// The same field, out of reach of lookup by name.
+    #[must_use]
+    pub const fn private(self) -> Self {
+        Self {
+            is_public: false,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_public(&self) -> bool {
+        self.is_public
     }
 
     /// The field's name.

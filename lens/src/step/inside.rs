@@ -19,6 +19,8 @@ pub trait Inside: Clone {
     /// Whether the value is the payload of an `Option`, an enum case or a map entry.
     /// Such a step prints with a `!`.
     const PAYLOAD: bool;
+    /// Whether the value is the case `some`. Forced, that is the place of a plain `!`, and equals it.
+    const IS_SOME: bool = false;
 
     /// Borrows the value.
     fn find<'a>(&self, root: &'a Self::Root) -> Result<&'a Self::Value, PathError>;
@@ -60,7 +62,7 @@ impl<I: Inside> Step for InPlace<I> {
     }
 
     fn labels<'a>(&'a self, labels: &mut Labels<'a>) {
-        labels.extend(self.0.label());
+        labels.extend(self.0.label().filter(|_| !I::IS_SOME));
         labels.extend(I::PAYLOAD.then_some(Label::Force));
     }
 

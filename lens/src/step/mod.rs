@@ -14,13 +14,13 @@ mod then;
 
 pub use any::{AnyComputed, AnyEdit, AnyInside, AnyOptional, AnyStep, Form};
 pub(crate) use any::{Erased, erase_edit, erase_reader, typed, typed_mut};
-pub use case::{Case, Embeds, HasCase, HasLooseCase, LooseCase};
+pub use case::{Case, Embeds, HasCase, HasLooseCase, LooseCase, MakesCase};
 pub use chain::{Chain, Flatten, Lift, Wrap};
 pub use computed::{Accessor, Computed, Computes, Member, Nth};
 pub use field::{AnyField, Field};
 pub use inside::{InPlace, Inside, Maybe, Optional, Unwrap};
 pub use pointer::{Owned, Pointee, Reference, Referent};
-pub use subscript::{Entry, Index, Subscript};
+pub use subscript::{Argument, ComputesAt, Entry, Index, MemberAt, Subscript, argument};
 pub use then::{Identity, Then};
 
 use crate::kind::{Access, Kind, Target};

@@ -62,6 +62,8 @@ impl<Pointer: Owned> Inside for Pointee<Pointer> {
 }
 
 /// A shared, mutable reference: every handle sees a write through any of them.
+///
+/// [`reference!`](crate::reference!) gives such a type the members of its referent.
 pub trait Reference {
     /// What the reference refers to.
     type Referent: Clone;

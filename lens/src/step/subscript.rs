@@ -3,10 +3,11 @@
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::{Inside, Optional};
+use super::{Accessor, Inside, Optional};
 use crate::collections::{Map, Sequence};
+use crate::kind::{Kind, Target};
 use crate::offset::Invariant;
-use crate::{Label, PathError};
+use crate::{Label, Labels, PathError};
 
 /// A type that `[argument]` applies to in a key path.
 #[diagnostic::on_unimplemented(
@@ -108,5 +109,70 @@ impl<Entries: Map<Key = Key>, Key: Clone + Eq + Hash + 'static> Inside for Entry
 impl<Entries: Map<Key = Key>, Key: Clone + Eq + Hash + 'static> Optional for Entry<Entries, Key> {
     fn put(&self, root: &mut Entries, value: Option<Self::Value>) {
         root.put(&self.0, value);
+    }
+}
+
+/// What a subscript can take.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the argument of a subscript",
+    label = "this is not `Clone + Eq + Hash`",
+    note = "a key path is compared and hashed by its arguments"
+)]
+pub trait Argument: Clone + Eq + Hash + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + Eq + Hash + 'static> Argument for T {}
+
+/// Returns `value`. A call checks that it can be an argument, with an error that says so.
+pub fn argument<T: Argument>(value: T) -> T {
+    value
+}
+
+/// A subscript that a type defines. `#[members]` implements it.
+pub trait ComputesAt<Key, Value, K: Kind> {
+    /// Runs the getter.
+    fn get(&self, key: Key) -> Value;
+    /// Runs the setter. A subscript that has none leaves this out.
+    fn set(_: Target<'_, Self>, _: Key, _: Value) -> Result<(), PathError> {
+        Err(PathError::ReadOnly)
+    }
+}
+
+/// The accessor of a subscript that its type [`ComputesAt`].
+pub struct MemberAt<Root, Key, Value, K>(Key, Invariant<(Root, Value, K)>);
+
+impl<Root, Key, Value, K> MemberAt<Root, Key, Value, K> {
+    /// The subscript at `key`.
+    pub const fn new(key: Key) -> Self {
+        Self(key, PhantomData)
+    }
+}
+
+impl<Root, Key: Clone, Value, K> Clone for MemberAt<Root, Key, Value, K> {
+    fn clone(&self) -> Self {
+        Self::new(self.0.clone())
+    }
+}
+
+impl<Root, Key: Copy, Value, K> Copy for MemberAt<Root, Key, Value, K> {}
+
+impl<Root, Key: Argument, Value, K: Kind> Accessor for MemberAt<Root, Key, Value, K>
+where
+    Root: ComputesAt<Key, Value, K>,
+{
+    type Root = Root;
+    type Value = Value;
+    type Kind = K;
+
+    fn get(&self, root: &Root) -> Result<Value, PathError> {
+        Ok(root.get(self.0.clone()))
+    }
+
+    fn set(&self, root: Target<'_, Root>, value: Value) -> Result<(), PathError> {
+        Root::set(root, self.0.clone(), value)
+    }
+
+    fn labels<'a>(&'a self, labels: &mut Labels<'a>) {
+        labels.push(Label::Subscript(&self.0));
     }
 }

@@ -4,9 +4,9 @@ use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Ident, Type, parse_quote};
+use syn::{Ident, Member, Type, parse_quote};
 
-use super::parse::{Case, Item};
+use super::parse::{Case, Field, Item};
 use super::{Pieces, docs};
 
 pub(super) fn expand(item: &Item, cases: &[Case], private: &TokenStream) -> Pieces {
@@ -14,44 +14,95 @@ pub(super) fn expand(item: &Item, cases: &[Case], private: &TokenStream) -> Piec
         owner, visibility, ..
     } = item;
     let mut pieces = Pieces::default();
-    let (mut borrowable, mut payloads) = (Vec::new(), Vec::new());
+    let mut borrowable = Vec::new();
+    let mut labels: Vec<_> = (cases.iter())
+        .map(|case| case.variant.unraw().to_string().to_snake_case())
+        .collect();
+    let method = |label: &str, at: &Ident, docs: TokenStream, step: TokenStream| {
+        let name = method_name(label, at);
+        quote! {
+            #docs
+            #[inline]
+            #visibility fn #name(&self) -> __Host::Output where __Host: #private::members::ProjectCase<#step> {
+                self.0.project_case(#private::step::Fixed::NEW)
+            }
+        }
+    };
 
     for (index, case) in cases.iter().enumerate() {
-        let label = case.variant.unraw().to_string().to_snake_case();
-        let mut types = case.fields.iter().map(|field| &field.ty);
-        let (payload, step): (Type, _) = if case.fields.len() > 1 {
-            let payload = parse_quote!((#(#types),*));
+        let label = labels[index].clone();
+        let types = case.fields.iter().map(|field| &field.ty);
+        let payload: Type = match case.fields.as_slice() {
+            [only] => only.ty.clone(),
+            _ => parse_quote!((#(#types),*)),
+        };
+        let step = if case.fields.len() > 1 {
+            let step = quote!(#private::step::Computed<#private::step::LooseCase<#owner, #payload, #index>>);
             pieces
                 .impls
                 .extend(loose(item, case, index, &label, &payload, private));
-            let step = quote!(#private::step::LooseCase<#owner, #payload, #index>);
-            (payload, quote!(#private::step::Computed<#step>))
+            pieces
+                .describe
+                .extend(quote!(shape.add_member(#private::Probe::<#step>::MEMBER);));
+            pieces
+                .types
+                .push(parse_quote!(::core::option::Option<#payload>));
+            step
         } else {
-            let payload = types.next().cloned().unwrap_or_else(|| parse_quote!(()));
+            let step = quote!(#private::step::Case<#owner, #payload, #index>);
+            pieces.impls.extend(in_place(
+                item,
+                case,
+                case.fields.first(),
+                index,
+                &label,
+                private,
+            ));
             pieces
                 .impls
-                .extend(in_place(item, case, index, &label, &payload, private));
-            let step = quote!(#private::step::Case<#owner, #payload, #index>);
+                .extend(embed(item, case, index, &payload, private));
             borrowable.push(quote!(#private::shape::Layout::inside::<#step>()));
-            (payload, quote!(#private::step::Maybe<#step>))
+            pieces.types.push(payload);
+            quote!(#private::step::Maybe<#step>)
         };
-        let docs = docs(&case.docs, &format!("The case `{}`.", case.variant));
-        let method = method_name(&label, &case.variant);
-        pieces.methods.extend(quote! {
-            #docs
-            #[inline]
-            #visibility fn #method(&self) -> __Host::Output where __Host: #private::members::ProjectCase<#step> {
-                self.0.project_case(#private::step::Fixed::NEW)
+        let case_docs = docs(&case.docs, &format!("The case `{}`.", case.variant));
+        pieces
+            .methods
+            .extend(method(&label, &case.variant, case_docs, step));
+
+        // Each field of a struct variant is a case of its own, which is edited in place.
+        for field in case.fields.iter().filter(|_| case.fields.len() > 1) {
+            let (Member::Named(name), ty, index) = (&field.member, &field.ty, labels.len()) else {
+                break;
+            };
+            let label = format!("{label}_{}", field.label());
+            if labels.contains(&label) {
+                continue;
             }
-        });
-        payloads.push(payload);
+            let step = quote!(#private::step::Case<#owner, #ty, #index>);
+            let docs = docs(
+                &field.docs,
+                &format!("The field `{name}` of the case `{}`.", case.variant),
+            );
+            pieces
+                .impls
+                .extend(in_place(item, case, Some(field), index, &label, private));
+            pieces
+                .describe
+                .extend(quote!(shape.add_payload(#private::shape::Layout::inside::<#step>());));
+            pieces.methods.extend(method(
+                &label,
+                name,
+                docs,
+                quote!(#private::step::Maybe<#step>),
+            ));
+            labels.push(label);
+        }
     }
 
-    pieces.describe =
-        quote!(shape.set_layout(#private::shape::Layout::Enum(::std::vec![#(#borrowable),*])););
-    pieces
-        .describe
-        .extend(crate::shape::mentions(private, &payloads));
+    pieces.describe.extend(
+        quote!(shape.set_layout(#private::shape::Layout::Enum(::std::vec![#(#borrowable),*]));),
+    );
     pieces
 }
 
@@ -73,27 +124,33 @@ fn bound(case: &Case) -> (TokenStream, Vec<Ident>) {
     (quote!(Self::#variant { #(#members: #names),* }), names)
 }
 
+/// Borrows `field` of the case, or `()` if it has none.
 fn in_place(
     item: &Item,
-    case: &Case,
+    Case { variant, .. }: &Case,
+    field: Option<&Field>,
     index: usize,
     label: &str,
-    payload: &Type,
     private: &TokenStream,
 ) -> TokenStream {
     let owner = &item.owner;
     let (impl_generics, _, where_clause) = item.generics.split_for_impl();
-    let (variant, names) = bound(case);
-    let (name, borrowed) = match names.first() {
-        Some(name) => (quote!(#name), quote!(#name)),
+    let (payload, pattern, borrowed) = match field {
+        Some(Field { member, ty, .. }) => {
+            (quote!(#ty), quote!(#member: __field, ..), quote!(__field))
+        }
         // Nothing is allocated for `()`, so nothing leaks.
         None => (
             quote!(()),
+            quote!(),
             quote!(::std::boxed::Box::leak(::std::boxed::Box::new(()))),
         ),
     };
     let body = quote! {
-        match self { #variant => ::core::option::Option::Some(#borrowed), _ => ::core::option::Option::None }
+        match self {
+            Self::#variant { #pattern } => ::core::option::Option::Some(#borrowed),
+            _ => ::core::option::Option::None,
+        }
     };
     quote! {
         #[automatically_derived]
@@ -104,6 +161,24 @@ fn in_place(
             fn payload(&self) -> ::core::option::Option<&#payload> { #body }
             #[inline]
             fn payload_mut(&mut self) -> ::core::option::Option<&mut #payload> { #body }
+        }
+    }
+}
+
+fn embed(
+    item: &Item,
+    case: &Case,
+    index: usize,
+    payload: &Type,
+    private: &TokenStream,
+) -> TokenStream {
+    let owner = &item.owner;
+    let (impl_generics, _, where_clause) = item.generics.split_for_impl();
+    let (variant, names) = bound(case);
+    let name = names.first().map_or(quote!(()), |name| quote!(#name));
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics #private::step::MakesCase<#index, #payload> for #owner #where_clause {
             #[inline]
             fn embed(#name: #payload) -> Self { #variant }
         }

@@ -23,7 +23,7 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pi
         let (label, method) = (field.label(), field.method());
         let docs = docs(&field.docs, &format!("The field `{label}`."));
         let kind = match role {
-            Role::Plain => quote!(#private::kind::Writable),
+            Role::Plain | Role::Skip => quote!(#private::kind::Writable),
             Role::ReadOnly | Role::Id => quote!(#private::kind::ReadOnly),
         };
         let step = quote!(#private::step::Field<#owner, #ty, #index, #kind>);
@@ -39,13 +39,14 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pi
                 fn field(&self) -> &#ty { &self.#member }
             }
         });
-        pieces.methods.extend(quote! {
+        let is_member = *role != Role::Skip;
+        pieces.methods.extend(is_member.then(|| quote! {
             #docs
             #[inline(always)]
             #visibility fn #method(&self) -> __Host::Output where __Host: #private::members::Project<#step> {
                 self.0.project(#private::step::Fixed::NEW)
             }
-        });
+        }));
         if *role == Role::Id {
             pieces
                 .describe
@@ -60,15 +61,17 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pi
                 }
             });
         }
-        erased.push(any_field);
+        let is_public = is_member && matches!(visibility, syn::Visibility::Public(_));
+        erased.push(if is_public {
+            any_field
+        } else {
+            quote!(#any_field.private())
+        });
     }
 
     pieces.describe.extend(quote! {
         shape.set_layout(#private::shape::Layout::Struct(const { &[#(#erased),*] }));
     });
-    pieces.describe.extend(crate::shape::mentions(
-        private,
-        fields.iter().map(|field| &field.ty),
-    ));
+    pieces.types = fields.iter().map(|field| field.ty.clone()).collect();
     pieces
 }

@@ -8,6 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{DeriveInput, parse_quote};
 
+pub(crate) use parse::ReplaceSelf;
 use parse::{Body, Item};
 
 /// What the fields or the cases add to the expansion.
@@ -19,6 +20,8 @@ struct Pieces {
     methods: TokenStream,
     /// Statements of `KeyPaths::describe`.
     describe: TokenStream,
+    /// The types that the members lead to.
+    types: Vec<syn::Type>,
 }
 
 pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
@@ -28,6 +31,7 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
         impls,
         methods,
         describe,
+        types,
     } = match &item.body {
         Body::Struct(fields) => fields::expand(&item, fields, &private),
         Body::Enum(cases) => cases::expand(&item, cases, &private),
@@ -41,7 +45,8 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
         ..
     } = &item;
     let members = format_ident!("{name}Members");
-    let doc = format!("The members of [`{name}`], as its bindings, refs and key paths offer them.");
+    let members_struct = members_struct(visibility, name, &private);
+    let mentions = crate::shape::mentions(&private, std::iter::once(owner).chain(&types));
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let mut with_host = generics.clone();
     with_host.params.push(parse_quote!(__Host));
@@ -50,20 +55,13 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     let registration = registered.then(|| {
         quote! {
             #private::inventory::submit! {
-                #private::Registration(|shapes| shapes.push(#private::shape::Shape::described::<#owner>()))
+                #private::Registration(|shapes| shapes.push(#private::shape::Shape::built(#private::shape::Type::of::<#owner>(), <#owner as #private::KeyPaths>::describe)))
             }
         }
     });
 
     Ok(quote! {
-        #[doc = #doc]
-        #[repr(transparent)]
-        #[allow(dead_code, missing_debug_implementations, reason = "generated, and only ever borrowed")]
-        #visibility struct #members<Host, Owner>(Host, ::core::marker::PhantomData<fn() -> Owner>);
-
-        // SAFETY: the struct above is transparent over `Host`.
-        #[automatically_derived]
-        unsafe impl<Host, Owner> #private::members::Wraps<Host> for #members<Host, Owner> {}
+        #members_struct
 
         #[allow(dead_code, non_snake_case, reason = "one method for each member, named after it")]
         impl #host_generics #members<__Host, #owner> #where_clause {
@@ -77,14 +75,34 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
 
             fn describe(shape: &mut #private::shape::Shape) where Self: 'static {
                 use #private::ProbeFallback as _;
-                shape.set_traits(#private::Probe::<Self>::DEBUG, #private::Probe::<Self>::OPS);
                 #describe
+                #mentions
             }
         }
 
         #impls
         #registration
     })
+}
+
+/// The struct that has a method for each member of `name`.
+pub(crate) fn members_struct(
+    visibility: &syn::Visibility,
+    name: &syn::Ident,
+    private: &TokenStream,
+) -> TokenStream {
+    let members = format_ident!("{name}Members");
+    let doc = format!("The members of [`{name}`], as its bindings, refs and key paths offer them.");
+    quote! {
+        #[doc = #doc]
+        #[repr(transparent)]
+        #[allow(dead_code, missing_debug_implementations, reason = "generated, and only ever borrowed")]
+        #visibility struct #members<Host, Owner>(Host, ::core::marker::PhantomData<fn() -> Owner>);
+
+        // SAFETY: the struct above is transparent over `Host`.
+        #[automatically_derived]
+        unsafe impl<Host, Owner> #private::members::Wraps<Host> for #members<Host, Owner> {}
+    }
 }
 
 /// A member's own doc comments, or a line that names it.

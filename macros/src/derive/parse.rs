@@ -26,6 +26,8 @@ pub(super) enum Role {
     Plain,
     ReadOnly,
     Id,
+    /// Not a member, so that a computed one can have its name.
+    Skip,
 }
 
 pub(super) struct Field {
@@ -136,15 +138,20 @@ fn parse_role(attributes: &[Attribute], has_id: bool) -> syn::Result<Role> {
                 Some("id") if has_id => return Err(meta.error("a struct has only one `id` field")),
                 Some("id") => Role::Id,
                 Some("readonly") => Role::ReadOnly,
-                _ => return Err(meta.error("unknown attribute; a field can be `id` or `readonly`")),
+                Some("skip") => Role::Skip,
+                _ => {
+                    return Err(
+                        meta.error("unknown attribute; a field can be `id`, `readonly` or `skip`")
+                    );
+                }
             };
             if !meta.input.is_empty() && !meta.input.peek(syn::Token![,]) {
                 return Err(meta.error("this attribute takes no value"));
             }
             if std::mem::replace(&mut role, wanted) != Role::Plain {
-                return Err(
-                    meta.error("give one of `id` and `readonly`; an `id` is read-only already")
-                );
+                return Err(meta.error(
+                    "give one of `id`, `readonly` and `skip`; an `id` is read-only already",
+                ));
             }
             Ok(())
         })?;
@@ -186,7 +193,8 @@ fn docs(mut attributes: Vec<Attribute>) -> Vec<Attribute> {
     attributes
 }
 
-struct ReplaceSelf<'a>(&'a Type);
+/// Spells out `Self`.
+pub(crate) struct ReplaceSelf<'a>(pub(crate) &'a Type);
 
 impl VisitMut for ReplaceSelf<'_> {
     fn visit_type_mut(&mut self, ty: &mut Type) {

@@ -27,6 +27,7 @@ fn declare(declaration: &Entries, private: &TokenStream) -> TokenStream {
     let (tag, supply) = (format_ident!("{name}Entry"), format_ident!("{name}Supply"));
     let host = quote!(<Self as #private::record::EntryHost<#record>>::Host);
     let (mut methods, mut impls, mut suppliers) = (Vec::new(), Vec::new(), Vec::new());
+    let mut names = TokenStream::new();
 
     for (index, entry) in entries.iter().enumerate() {
         let Entry { name, ty, .. } = entry;
@@ -52,6 +53,9 @@ fn declare(declaration: &Entries, private: &TokenStream) -> TokenStream {
                 )
             }
         });
+        if matches!(visibility, syn::Visibility::Public(_)) {
+            names.extend(quote!(shape.add_member(#private::Probe::<#member>::MEMBER);));
+        }
         impls.push(entry_key(entry, &key, private));
         impls.push(computes(declaration, entry, [&key, &tag, &kind], private));
         if entry.read_only {
@@ -70,7 +74,8 @@ fn declare(declaration: &Entries, private: &TokenStream) -> TokenStream {
         }
     }
 
-    let mentions = crate::shape::mentions(private, entries.iter().map(|entry| &entry.ty));
+    let types = entries.iter().map(|entry| &entry.ty);
+    let registration = crate::shape::extension(private, record, names, types);
     let documented = attributes.iter().any(|line| line.path().is_ident("doc"));
     let summary =
         (!documented).then(|| quote!(#[doc = "Entries of a record. Import it to use them."]));
@@ -97,12 +102,7 @@ fn declare(declaration: &Entries, private: &TokenStream) -> TokenStream {
             #[allow(dead_code, reason = "an entry may never be supplied")]
             impl #supply { #(#suppliers)* }
 
-            #private::inventory::submit! {
-                #private::Registration(|shapes| #private::shape::Shape::add_mentioned(shapes, |shape| {
-                    use #private::ProbeFallback as _;
-                    #mentions
-                }))
-            }
+            #registration
         };
     }
 }

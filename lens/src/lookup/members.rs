@@ -1,0 +1,132 @@
+//! The members that a type has by name.
+
+use std::any::Any;
+
+use super::getter::Getter;
+use super::names::Optionals;
+use super::steps::{Borrowed, Copied};
+use crate::shape::{Layout, Shape, StaticInside, Type, registry};
+use crate::step::AnyStep;
+use crate::{AnyKeyPath, Label, Labeled, Labels};
+
+/// A public member of a type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedMember {
+    /// The name, as [`PartialKeyPath::parse`](crate::PartialKeyPath::parse) takes it.
+    pub name: &'static str,
+    /// The path to the member, which also tells its type and whether it can be written.
+    pub path: AnyKeyPath,
+}
+
+impl Type {
+    /// The type's public fields and cases in order, and then its computed members by name.
+    /// A pointer has `pointee`. A case is left out if its payload is not `Clone`.
+    pub fn members(&self) -> Vec<NamedMember> {
+        let all = self.shape().map(members).unwrap_or_default();
+        let named = |(name, step): (_, Found)| {
+            Some(NamedMember {
+                name,
+                path: step.path()?,
+            })
+        };
+        all.into_iter().filter_map(named).collect()
+    }
+}
+
+/// A step that a name or a subscript leads to.
+pub(super) enum Found {
+    Path(AnyKeyPath),
+    /// A case with its name, or a map's value: in place if a `!` follows, and otherwise a copy.
+    Payload(Option<&'static str>, Borrowed),
+}
+
+impl Found {
+    fn step(step: impl AnyStep + Clone + Send + Sync) -> Self {
+        Self::Path(AnyKeyPath::of_part(step))
+    }
+
+    /// The step where no `!` follows, or `None` if that needs a copy which cannot be made.
+    pub(super) fn path(self) -> Option<AnyKeyPath> {
+        Some(match self {
+            Self::Path(path) => path,
+            Self::Payload(name, payload) => {
+                let optionals = optionals(payload.value_type())?;
+                AnyKeyPath::of_part(Copied {
+                    name,
+                    payload,
+                    optionals,
+                })
+            }
+        })
+    }
+}
+
+/// How to make an `Option` of `payload`. No field may mention that type, so this gives it a shape.
+pub(super) fn optionals(payload: &Type) -> Option<&'static Optionals> {
+    let optionals = payload.shape()?.names.optionals?;
+    registry::learn(optionals.option.id(), || {
+        let mut shape = Shape::new(optionals.option);
+        let some = Box::leak(Box::new(Borrowed::Payload(optionals)));
+        shape.set_layout(Layout::Option(some));
+        shape
+    });
+    Some(optionals)
+}
+
+/// The step through a pointer.
+pub(super) fn pointee(shape: &Shape) -> Option<AnyKeyPath> {
+    match shape.layout() {
+        Layout::Pointer(pointee) => Some(AnyKeyPath::of_part(Borrowed::Known(*pointee))),
+        _ => shape.names.referent.clone(),
+    }
+}
+
+pub(super) fn members(shape: &Shape) -> Vec<(&'static str, Found)> {
+    let mut all = Vec::new();
+    let case = |step: &StaticInside| {
+        let mut labels = Labels::new();
+        step.labels(&mut labels);
+        let name = name(&labels).unwrap_or("some");
+        (name, Found::Payload(Some(name), Borrowed::Known(*step)))
+    };
+    match shape.layout() {
+        Layout::Struct(fields) => {
+            let public = fields.iter().filter(|field| field.is_public());
+            all.extend(public.map(|field| (field.name(), Found::step(*field))));
+        }
+        Layout::Enum(cases) => all.extend(cases.iter().map(case)),
+        &Layout::Option(some) => all.extend([
+            case(&some),
+            getter(shape, "is_some", move |root| some.find(root).is_ok()),
+            getter(shape, "is_none", move |root| some.find(root).is_err()),
+        ]),
+        _ => all.extend(pointee(shape).map(|step| ("pointee", Found::Path(step)))),
+    }
+    all.extend(shape.names.payloads.iter().map(case));
+    if let Some(count) = shape.names.count {
+        all.push(getter(shape, "len", count));
+        all.push(getter(shape, "is_empty", move |root| count(root) == 0));
+    }
+    // These are registered in no fixed order.
+    let first_computed = all.len();
+    for path in &shape.names.computed {
+        all.extend(name(&path.steps()).map(|name| (name, Found::Path(path.clone()))));
+    }
+    all[first_computed..].sort_by_key(|(name, _)| *name);
+    all
+}
+
+fn getter<Value: 'static>(
+    shape: &Shape,
+    name: &'static str,
+    get: impl Fn(&dyn Any) -> Value + Send + Sync + 'static,
+) -> (&'static str, Found) {
+    (name, Found::step(Getter::member(shape.of(), name, get)))
+}
+
+fn name(labels: &[Label<'_>]) -> Option<&'static str> {
+    match labels.first()? {
+        Label::Member(name) | Label::Entry(name, _) => Some(name),
+        _ => None,
+    }
+}

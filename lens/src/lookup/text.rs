@@ -1,0 +1,221 @@
+//! Numbers, truth values and strings as the text that a person types.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::ParseError;
+use super::steps::SharedKey;
+use super::tokens::Argument;
+use crate::kind::Access;
+use crate::shape::{Type, debug};
+use crate::{AnyKeyPath, PathError};
+
+/// Why text could not be written through a key path. The value is unchanged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextError {
+    /// The path did not reach its place, or cannot write.
+    Path(PathError),
+    /// The text is not a value of the path's type. The message says what is.
+    Invalid(String),
+    /// Values of this type cannot be written as text.
+    Unsupported,
+}
+
+impl From<PathError> for TextError {
+    fn from(error: PathError) -> Self {
+        Self::Path(error)
+    }
+}
+
+impl fmt::Display for TextError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(error) => error.fmt(f),
+            Self::Invalid(expected) => f.write_str(expected),
+            Self::Unsupported => f.write_str("only a number, a truth value or a string can be written as text"),
+        }
+    }
+}
+
+impl std::error::Error for TextError {}
+
+/// `value` as text: as [`set_text`] takes it if it can, and otherwise as `Debug` prints it.
+pub fn text(value: &dyn Any) -> String {
+    let shown = codec(value.type_id()).and_then(|codec| (codec.show)(value));
+    shown.unwrap_or_else(|| format!("{:?}", debug(value)))
+}
+
+/// Replaces a number, `bool`, `char`, `String` or `PathBuf`, or an `Option` of one, with what `text`
+/// spells. Empty text is `None`. A string is taken exactly as it is.
+pub fn set_text(value: &mut dyn Any, text: &str) -> Result<(), TextError> {
+    let codec = codec((*value).type_id()).ok_or(TextError::Unsupported)?;
+    let mut new = (codec.parse)(text).map_err(TextError::Invalid)?;
+    Ok(codec.of.swap(value, &mut *new)?)
+}
+
+impl Type {
+    /// Whether [`set_text`] can write a value of this type.
+    pub fn takes_text(&self) -> bool {
+        codec(self.id()).is_some()
+    }
+}
+
+impl AnyKeyPath {
+    /// The value as [`text`].
+    pub fn text(&self, root: &dyn Any) -> Result<String, PathError> {
+        self.read(root, |value| Ok(text(value)))
+    }
+
+    /// Replaces the value as [`set_text`] does. No setter runs if the text is refused.
+    pub fn set_text(&self, root: &mut dyn Any, text: &str) -> Result<(), TextError> {
+        if self.access() == Access::ReadOnly {
+            return Err(PathError::ReadOnly.into());
+        }
+        let codec = codec(self.value_type().id()).ok_or(TextError::Unsupported)?;
+        let mut new = (codec.parse)(text).map_err(TextError::Invalid)?;
+        Ok(self.update(root, |value| codec.of.swap(value, &mut *new))??)
+    }
+}
+
+/// A type that is one word or line of text.
+pub trait Scalar: Sized + 'static {
+    /// The value, or what was expected.
+    fn from_text(text: &str) -> Result<Self, String>;
+    fn to_text(&self) -> String;
+}
+
+macro_rules! scalar {
+    ($($of:ty),+: |$text:ident| $parse:expr, $expected:expr) => {$(
+        impl Scalar for $of {
+            fn from_text($text: &str) -> Result<Self, String> {
+                $parse.ok_or_else(|| format!("expected {}, found `{}`", $expected, $text))
+            }
+
+            fn to_text(&self) -> String {
+                self.to_string()
+            }
+        }
+    )+};
+}
+
+/// A number as Rust reads it: no spaces around it, no `_`, and an ASCII minus.
+fn plain(number: &str) -> String {
+    number.trim().replace('_', "").replace('−', "-")
+}
+
+scalar!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize:
+    |text| plain(text).parse().ok(), format!("a whole number from {} to {}", Self::MIN, Self::MAX));
+scalar!(f32, f64: |text| plain(text).parse().ok().filter(|number: &Self| number.is_finite()), "a finite number");
+scalar!(bool: |text| text.trim().to_lowercase().parse().ok(), "`true` or `false`");
+scalar!(char: |text| text.parse().or_else(|_| text.trim().parse()).ok(), "one character");
+scalar!(String: |text| Some(text.to_owned()), "text");
+
+impl Scalar for PathBuf {
+    fn from_text(text: &str) -> Result<Self, String> {
+        Ok(text.into())
+    }
+
+    fn to_text(&self) -> String {
+        self.display().to_string()
+    }
+}
+
+impl<T: Scalar> Scalar for Option<T> {
+    fn from_text(text: &str) -> Result<Self, String> {
+        match T::from_text(text) {
+            Ok(value) => Ok((!text.is_empty()).then_some(value)),
+            Err(_) if text.trim().is_empty() => Ok(None),
+            Err(expected) => Err(expected),
+        }
+    }
+
+    fn to_text(&self) -> String {
+        self.as_ref().map(T::to_text).unwrap_or_default()
+    }
+}
+
+struct Codec {
+    of: &'static Type,
+    show: fn(&dyn Any) -> Option<String>,
+    parse: fn(&str) -> Result<Box<dyn Any>, String>,
+}
+
+impl Codec {
+    const fn of<T: Scalar>() -> Self {
+        Self {
+            of: Type::of::<T>(),
+            show: |value| value.downcast_ref().map(T::to_text),
+            parse: |text| Ok(Box::new(T::from_text(text)?)),
+        }
+    }
+}
+
+/// The arguments of a subscript: a scalar, or a tuple of two or three.
+pub trait FromArguments: Sized {
+    fn from_arguments(arguments: &[Argument]) -> Result<Self, ParseError>;
+}
+
+fn exactly<const N: usize>(arguments: &[Argument]) -> Result<&[Argument; N], ParseError> {
+    arguments.try_into().map_err(|_| {
+        let plural = if N == 1 { "" } else { "s" };
+        ParseError::new(
+            arguments[0].position,
+            format!("this subscript takes {N} argument{plural}"),
+        )
+    })
+}
+
+impl Argument {
+    fn read<T: Scalar>(&self) -> Result<T, ParseError> {
+        T::from_text(&self.text).map_err(|expected| ParseError::new(self.position, expected))
+    }
+}
+
+impl<T: Scalar> FromArguments for T {
+    fn from_arguments(arguments: &[Argument]) -> Result<Self, ParseError> {
+        exactly::<1>(arguments)?[0].read()
+    }
+}
+
+impl<A: Scalar, B: Scalar> FromArguments for (A, B) {
+    fn from_arguments(arguments: &[Argument]) -> Result<Self, ParseError> {
+        let [a, b] = exactly(arguments)?;
+        Ok((a.read()?, b.read()?))
+    }
+}
+
+impl<A: Scalar, B: Scalar, C: Scalar> FromArguments for (A, B, C) {
+    fn from_arguments(arguments: &[Argument]) -> Result<Self, ParseError> {
+        let [a, b, c] = exactly(arguments)?;
+        Ok((a.read()?, b.read()?, c.read()?))
+    }
+}
+
+macro_rules! tables {
+    (keys: $($key:ty),+; others: $($other:ty),+) => {
+        fn codec(of: TypeId) -> Option<&'static Codec> {
+            static ALL: &[Codec] = &[
+                $(Codec::of::<$key>(), Codec::of::<Option<$key>>(),)+
+                $(Codec::of::<$other>(), Codec::of::<Option<$other>>(),)+
+            ];
+            ALL.iter().find(|codec| codec.of.id() == of)
+        }
+
+        /// The key of a map, whose type is `of`.
+        pub(super) fn key(of: &Type, arguments: &[Argument]) -> Result<SharedKey, ParseError> {
+            $(if of.is::<$key>() {
+                return Ok(Arc::new(<$key>::from_arguments(arguments)?));
+            })+
+            let why = format!("a key of type `{of}` cannot be written as text");
+            Err(ParseError::new(arguments[0].position, why))
+        }
+    };
+}
+
+tables!(
+    keys: String, usize, u8, u16, u32, u64, u128, isize, i8, i16, i32, i64, i128, bool, char, PathBuf;
+    others: f32, f64
+);

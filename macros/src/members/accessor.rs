@@ -1,0 +1,183 @@
+//! Expands one member: its getter and setter as a step, its method, and its name.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Ident, parse_quote};
+
+use super::Owner;
+use super::parse::{Member, Passed, Receiver, Role};
+use crate::derive::docs;
+
+pub(super) fn expand(owner: &Owner, member: &Member, private: &TokenStream) -> TokenStream {
+    let Member {
+        getter,
+        value: Passed { owned: value, .. },
+        ..
+    } = member;
+    let (name, visibility, label) = (&getter.signature.ident, &getter.visibility, getter.name());
+    let root = owner.root(member, private);
+    let kind = match member.setter.as_ref().map(|setter| setter.receiver) {
+        None => quote!(#private::kind::ReadOnly),
+        Some(Receiver::Unique) => quote!(#private::kind::Writable),
+        Some(_) => quote!(#private::kind::ReferenceWritable),
+    };
+    let names: Vec<_> = (0..member.arguments.len())
+        .map(|index| format_ident!("argument{index}", span = Span::mixed_site()))
+        .collect();
+    let owned = member.arguments.iter().map(|argument| &argument.owned);
+    let key = quote!((#(#owned),*));
+    let (generics, _, where_clause) = owner.generics.split_for_impl();
+    let (get, set) = bodies(owner, member, &names, private);
+    let (target, result) = (
+        quote!(#private::kind::Target<'_, Self>),
+        quote!(::core::result::Result<(), #private::PathError>),
+    );
+
+    let (step, made, impls, naming);
+    if member.role == Role::Plain {
+        step =
+            quote!(#private::step::Computed<#private::step::Member<#root, #value, __Tag, #kind>>);
+        made = quote!(#private::step::Fixed::NEW);
+        let set = set
+            .map(|set| quote!(#[inline] fn set(root: #target, value: #value) -> #result { #set }));
+        impls = quote! {
+            impl #generics #private::step::Computes<__Tag, #value, #kind> for #root #where_clause {
+                const LABEL: #private::Label<'static> = #private::Label::Member(#label);
+                #[inline]
+                fn get(&self) -> #value { #get }
+                #set
+            }
+        };
+        naming = quote!(shape.add_member(#private::Probe::<#step>::MEMBER););
+    } else {
+        step =
+            quote!(#private::step::Computed<#private::step::MemberAt<#root, #key, #value, #kind>>);
+        let kept = member.arguments.iter().zip(&names).map(|(argument, name)| {
+            let kept = argument.kept(&quote!(#name));
+            quote_spanned!(argument.written.span()=> #private::step::argument(#kept))
+        });
+        made = quote!(#private::step::Computed(#private::step::MemberAt::new((#(#kept),*))));
+        let set = set.map(|set| quote!(fn set(root: #target, (#(#names),*): #key, value: #value) -> #result { #set }));
+        let written: Vec<_> = member
+            .arguments
+            .iter()
+            .map(|argument| &argument.written)
+            .collect();
+        let borrowing = member.arguments.iter().any(|argument| argument.is_borrowed).then(|| quote! {
+            impl #generics #private::step::Subscript<(#(#written),*)> for #root #where_clause {
+                type Step = #step;
+                fn subscript((#(#names),*): (#(#written),*)) -> #step { #made }
+            }
+        });
+        impls = quote! {
+            impl #generics #private::step::ComputesAt<#key, #value, #kind> for #root #where_clause {
+                fn get(&self, (#(#names),*): #key) -> #value { #get }
+                #set
+            }
+            impl #generics #private::step::Subscript<#key> for #root #where_clause {
+                type Step = #step;
+                fn subscript(key: #key) -> #step {
+                    #private::step::Computed(#private::step::MemberAt::new(key))
+                }
+            }
+            #borrowing
+        };
+        let is_dynamic = member.role == Role::Dynamic;
+        naming =
+            quote!(shape.add_subscript(#private::Probe::<(#root, #key)>::SUBSCRIPT, #is_dynamic););
+    }
+
+    let registration = owner.generics.params.is_empty().then(|| {
+        let naming = getter.is_public().then_some(naming);
+        let types = [value.clone(), parse_quote!(#key)];
+        crate::shape::extension(private, &root, quote!(#naming), &types)
+    });
+    let mut with_host = owner.generics.clone();
+    with_host.params.push(parse_quote!(__Host));
+    let (host_generics, ..) = with_host.split_for_impl();
+    let (members, conditions) = (&owner.members, getter.marked("cfg"));
+    let docs = docs(&getter.marked("doc"), &format!("The member `{label}`."));
+    let written = member.arguments.iter().map(|argument| &argument.written);
+    quote! {
+        #(#conditions)*
+        #[allow(dead_code, private_bounds, unused_parens, clippy::all, clippy::pedantic, reason = "generated")]
+        const _: () = {
+            // Nothing can name the tag, so the method below is the only way to the step.
+            pub struct __Tag;
+
+            #impls
+
+            impl #host_generics #members<__Host, #root> #where_clause {
+                #docs
+                #[inline]
+                #visibility fn #name(&self, #(#names: #written),*) -> __Host::Output
+                where __Host: #private::members::Project<#step> {
+                    #private::members::host::<__Host, Self>(self).project(#made)
+                }
+            }
+
+            #registration
+        };
+    }
+}
+
+/// The calls of the user's getter and setter.
+fn bodies(
+    owner: &Owner,
+    member: &Member,
+    names: &[Ident],
+    private: &TokenStream,
+) -> (TokenStream, Option<TokenStream>) {
+    let Owner {
+        callee, through, ..
+    } = owner;
+    let arguments: Vec<_> = (member.arguments.iter().zip(names))
+        .map(|(argument, name)| argument.lent(name))
+        .collect();
+    let name = &member.getter.signature.ident;
+    let receiver = (!member.is_static).then(|| quote!(&*#through self,));
+    let get = member
+        .value
+        .kept(&quote!(#callee::#name(#receiver #(#arguments),*)));
+    let set = member.setter.as_ref().map(|setter| {
+        let receiver = match setter.receiver {
+            Receiver::Absent => quote!(),
+            Receiver::Shared => quote!(&*#through root.shared(),),
+            Receiver::Unique => {
+                quote!(&mut *#through root.unique(#private::kind::Access::Writable)?,)
+            }
+        };
+        let value = Ident::new(
+            "value",
+            Span::call_site().located_at(setter.value.written.span()),
+        );
+        let (name, value) = (&setter.name, setter.value.lent(&value));
+        quote! {
+            let _ = &root;
+            #callee::#name(#receiver #(#arguments,)* #value);
+            ::core::result::Result::Ok(())
+        }
+    });
+    (get, set)
+}
+
+impl Passed {
+    /// The owned value, from the one in the signature.
+    fn kept(&self, written: &TokenStream) -> TokenStream {
+        if self.is_borrowed {
+            quote!(::std::borrow::ToOwned::to_owned(#written))
+        } else {
+            written.clone()
+        }
+    }
+
+    /// The value in the signature, from the owned one.
+    fn lent(&self, owned: &Ident) -> TokenStream {
+        if self.is_borrowed {
+            quote!(&#owned)
+        } else {
+            quote!(#owned)
+        }
+    }
+}
