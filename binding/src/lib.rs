@@ -7,6 +7,7 @@ mod graph;
 mod handles;
 mod list;
 mod place;
+mod reference;
 mod state;
 mod subscription;
 mod transaction;

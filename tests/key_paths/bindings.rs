@@ -17,7 +17,8 @@ impl Told {
     fn watch<T: State>(&mut self, name: &'static str, binding: impl Bindable<T>) {
         let told = Rc::clone(&self.0);
         let binding = binding.to_read_only();
-        self.1.push(binding.on_change(move || told.borrow_mut().push(name)));
+        self.1
+            .push(binding.on_change(move || told.borrow_mut().push(name)));
     }
 
     fn take(&self) -> Vec<&'static str> {
@@ -55,7 +56,12 @@ macro_rules! assert_alike {
     }};
 }
 
-fn assert_tells<V: State + Debug>(app: &Binding<App>, ways: [Binding<V>; 4], writer: usize, value: V) {
+fn assert_tells<V: State + Debug>(
+    app: &Binding<App>,
+    ways: [Binding<V>; 4],
+    writer: usize,
+    value: V,
+) {
     let (mut told, names) = (Told::default(), ["erased", "literal", "member", "parsed"]);
     for (name, way) in names.into_iter().zip(&ways) {
         told.watch(name, way.clone());
@@ -81,7 +87,12 @@ fn stored_steps_work_alike_on_every_host() {
 
 #[test]
 fn optional_steps_work_alike_on_every_host() {
-    let zoom = || with_route(Route::Zoom { level: 1, center: "Oslo".into() });
+    let zoom = || {
+        with_route(Route::Zoom {
+            level: 1,
+            center: "Oslo".into(),
+        })
+    };
     let sea = || String::from("sea");
     assert_alike!(app(), (.tags["new"]), |app| app.tags().entry("new".into()), Some(9));
     assert_alike!(app(), (.tags["sea"]), |app| app.tags().entry(sea()), None);
@@ -112,7 +123,9 @@ fn read_only_members_are_live() {
     let id: ReadBinding<u64> = app.trip().id();
     let shout: ReadBinding<String> = app.trip().shout();
     let length: ReadBinding<Option<usize>> = app.at(keypath!(App.trip.note?.len));
-    let parsed = app.at("trip.note?.len".parse::<KeyPath<App, Option<usize>>>().unwrap());
+    let parsed = app.at("trip.note?.len"
+        .parse::<KeyPath<App, Option<usize>>>()
+        .unwrap());
     let mut told = Told::default();
     told.watch("id", id.clone());
     told.watch("shout", shout.clone());
@@ -126,7 +139,11 @@ fn read_only_members_are_live() {
 
 #[test]
 fn a_field_of_a_struct_variant_tells_the_case_and_not_its_sibling() {
-    let route = Store::new(Route::Zoom { level: 1, center: "Oslo".into() }).binding();
+    let route = Store::new(Route::Zoom {
+        level: 1,
+        center: "Oslo".into(),
+    })
+    .binding();
     let mut told = Told::default();
     told.watch("case", route.zoom().unwrap());
     told.watch("level", route.zoom_level().unwrap());
@@ -170,8 +187,14 @@ fn a_path_through_a_store_tells_that_place_alone() {
     told.watch("nights", app.trip().nights());
     let city: ReferenceWritableKeyPath<Window, String> = keypath!(Window.store.trip.city).into();
     city.set(&window, "Bern".into());
-    assert_eq!((told.take(), city.get(&window)), (vec!["city"], "Bern".into()));
-    assert_eq!(PartialKeyPath::<Window>::parse("store.trip.city").unwrap(), city);
+    assert_eq!(
+        (told.take(), city.get(&window)),
+        (vec!["city"], "Bern".into())
+    );
+    assert_eq!(
+        PartialKeyPath::<Window>::parse("store.trip.city").unwrap(),
+        city
+    );
 }
 
 #[test]
@@ -186,7 +209,10 @@ fn a_binding_into_another_store_follows_it_both_ways() {
     city.set("Bern".into());
     assert_eq!(told.take(), ["inner", "outer"]);
     app.trip().city().set("Rome".into());
-    assert_eq!((told.take(), city.get()), (vec!["inner", "outer"], "Rome".into()));
+    assert_eq!(
+        (told.take(), city.get()),
+        (vec!["inner", "outer"], "Rome".into())
+    );
 }
 
 #[test]
@@ -194,7 +220,13 @@ fn a_path_through_a_vanished_binding_drops_the_write() {
     let (window, app) = window();
     app.route().set(Route::Home);
     keypath!(Window.editing.nights).set(&window, 9);
-    assert_eq!((keypath!(Window.editing.nights).get(&window), app.route().get()), (3, Route::Home));
+    assert_eq!(
+        (
+            keypath!(Window.editing.nights).get(&window),
+            app.route().get()
+        ),
+        (3, Route::Home)
+    );
 }
 
 #[test]
@@ -205,7 +237,10 @@ fn an_inspector_edits_the_binding_at_a_typed_path() {
     told.watch("second", app.trips().item(1));
     let path = PartialKeyPath::<App>::parse("trips[1].nights").unwrap();
     let place = AnyBinding::from(&app).try_at(&path).unwrap();
-    place.try_update(|value| keyway::lookup::set_text(value, "12")).unwrap().unwrap();
+    place
+        .try_update(|value| keyway::lookup::set_text(value, "12"))
+        .unwrap()
+        .unwrap();
     assert_eq!(place.try_with(keyway::lookup::text).unwrap(), "12");
     assert_eq!(told.take(), ["second"]);
 }
@@ -222,7 +257,10 @@ entries! {
 
 #[test]
 fn entries_are_members_of_a_binding_and_can_hold_one() {
-    let (shared, selected) = (Store::new(Shared::default()).binding(), Store::new(5).binding());
+    let (shared, selected) = (
+        Store::new(Shared::default()).binding(),
+        Store::new(5).binding(),
+    );
     let mut told = Told::default();
     told.watch("count", shared.count());
     told.watch("other", shared.other());

@@ -154,6 +154,10 @@ fn an_any_path_writes_only_what_fits() {
 }
 
 #[test]
+#[allow(
+    clippy::mutable_key_type,
+    reason = "the lint sees the inline buffer, which never changes"
+)]
 fn paths_to_different_types_share_a_collection() {
     let all: Vec<PartialKeyPath<Trip>> = vec![
         keypath!(Trip.city).into(),

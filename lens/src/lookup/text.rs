@@ -35,7 +35,9 @@ impl fmt::Display for TextError {
         match self {
             Self::Path(error) => error.fmt(f),
             Self::Invalid(expected) => f.write_str(expected),
-            Self::Unsupported => f.write_str("only a number, a truth value or a string can be written as text"),
+            Self::Unsupported => {
+                f.write_str("only a number, a truth value or a string can be written as text")
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, RwLock};
 
 use arc_swap::ArcSwap;
 
-use super::{Identifiable, Project, ProjectCase, PointerMembers, Via, wrap};
+use super::{Identifiable, PointerMembers, Project, ProjectCase, Via, wrap};
 use crate::shape::{Layout, Shape};
 use crate::step::{Fixed, InPlace, Owned, Pointee, Step};
 use crate::{KeyPath, KeyPaths, Literal};
