@@ -132,6 +132,7 @@ impl AnyBinding {
     }
 
     /// Tells `listener` of every write to this binding's store, until the listener is dropped.
+    /// Adding it to the same store again does nothing.
     pub fn listen(&self, listener: &Rc<dyn Listener>) {
         write::add_listener(self.place(), listener);
     }

@@ -93,12 +93,11 @@ thread_local! {
 
 pub(crate) fn add_listener(at: At<'_>, listener: &Rc<dyn Listener>) {
     HEARS_OBSERVERS.set(HEARS_OBSERVERS.get() || listener.hears_observers());
-    at.anchor()
-        .store()
-        .origin()
-        .listeners
-        .borrow_mut()
-        .push(Rc::downgrade(listener));
+    let listener = Rc::downgrade(listener);
+    let mut listeners = at.anchor().store().origin().listeners.borrow_mut();
+    if !listeners.iter().any(|known| known.ptr_eq(&listener)) {
+        listeners.push(listener);
+    }
 }
 
 #[inline]
