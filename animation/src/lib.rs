@@ -16,20 +16,33 @@
 //! assert_eq!(timeline.value(Duration::from_millis(500)).scale, 1.5);
 //! ```
 
+mod animator;
 mod curve;
 mod error;
+mod frames;
 mod keyframes;
 mod spring;
+mod transaction;
 mod vector;
 
+pub use animator::KeyframeAnimator;
 pub use curve::Curve;
 pub use error::MotionError;
+pub use frames::{Frames, ManualClock};
 pub use keyframes::{Keyframe, KeyframeTimeline, KeyframeTrack};
 pub use keyway_macros::Animatable;
 pub use spring::Spring;
+pub use transaction::{
+    AnimateBinding, Animation, AnimationEntries, animated, animated_with, with_animation,
+};
 pub use vector::{Animatable, Rgba, Velocity};
 
 /// The names that most code needs.
 pub mod prelude {
     pub use crate::{Animatable, Curve, Keyframe, KeyframeTimeline, KeyframeTrack, Rgba, Spring};
+    pub use crate::{
+        AnimateBinding as _, Animation, AnimationEntries as _, animated, animated_with,
+        with_animation,
+    };
+    pub use crate::{Frames, KeyframeAnimator, ManualClock};
 }

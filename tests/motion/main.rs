@@ -3,8 +3,12 @@
 //! The expected figures are SwiftUI's output, as recorded in the tests of TUIkit (Wade Tregaskis;
 //! six decimals) and the probes of MetalUI (mburger89; three decimals).
 
+mod animator;
+mod cost;
 mod curves;
+mod frames;
 mod keyframes;
 mod springs;
 mod support;
+mod transactions;
 mod values;

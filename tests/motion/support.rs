@@ -1,3 +1,5 @@
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use keyway::prelude::*;
@@ -44,4 +46,49 @@ pub(crate) fn seeded() -> Config {
         failure_persistence: None,
         ..Config::default()
     }
+}
+
+/// A pose, an animator that has been triggered on it, and the clock.
+pub(crate) fn playing(
+    timeline: KeyframeTimeline<Pose>,
+) -> (Binding<Pose>, KeyframeAnimator<Pose>, ManualClock) {
+    let clock = ManualClock::install();
+    let pose = Store::new(Pose::default()).binding();
+    let animator = KeyframeAnimator::new(&pose, timeline);
+    animator.trigger();
+    (pose, animator, clock)
+}
+
+/// From 0 to 10 in a second.
+pub(crate) fn slide() -> KeyframeTimeline<Pose> {
+    timeline(x().linear(10.0, ms(1000)))
+}
+
+/// Counts the calls of the callback that it subscribes.
+pub(crate) struct Calls {
+    count: Rc<Cell<u32>>,
+    _subscription: Subscription,
+}
+
+impl Calls {
+    pub(crate) fn of(subscribe: impl FnOnce(Box<dyn FnMut()>) -> Subscription) -> Self {
+        let count = Rc::new(Cell::new(0));
+        let counter = Rc::clone(&count);
+        let _subscription = subscribe(Box::new(move || counter.update(|count| count + 1)));
+        Self {
+            count,
+            _subscription,
+        }
+    }
+
+    pub(crate) fn count(&self) -> u32 {
+        self.count.get()
+    }
+}
+
+/// The velocity of `value` over the next microsecond.
+pub(crate) fn measure_velocity(clock: &ManualClock, value: impl Fn() -> f64) -> f64 {
+    let before = value();
+    clock.advance(Duration::from_micros(1));
+    (value() - before) / 1e-6
 }

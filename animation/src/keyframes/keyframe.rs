@@ -66,7 +66,7 @@ impl<Value: Animatable> Keyframe<Value> {
         }
     }
 
-    pub(super) fn is_jump(&self) -> bool {
+    pub(crate) fn is_jump(&self) -> bool {
         self.duration() == Some(Duration::ZERO)
     }
 

@@ -8,4 +8,6 @@ mod trajectory;
 
 pub use keyframe::Keyframe;
 pub use timeline::KeyframeTimeline;
+pub(crate) use timeline::Start;
 pub use track::KeyframeTrack;
+pub(crate) use trajectory::{State, Trajectory};

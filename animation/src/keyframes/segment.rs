@@ -36,6 +36,16 @@ impl Segment {
         self.start.saturating_add(self.length)
     }
 
+    /// Makes an eased segment set off with `velocity`. From rest it keeps to its curve.
+    pub(super) fn take_up(&mut self, velocity: &[f64]) {
+        if matches!(self.shape, Shape::Eased(_)) && velocity.iter().any(|rate| *rate != 0.0) {
+            let own = self.velocity(self.start);
+            for ((lane, incoming), own) in self.lanes.iter_mut().zip(velocity).zip(own) {
+                lane.start_velocity = incoming - own;
+            }
+        }
+    }
+
     /// The value's numbers at `time` on the track. They are finite.
     #[inline]
     pub(super) fn position(&self, time: Duration) -> impl Iterator<Item = f64> {

@@ -3,10 +3,12 @@ use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
+use keyway_binding::Binding;
 use keyway_lens::{Labeled, Path, ReadablePath};
 
 use super::KeyframeTrack;
 use super::trajectory::{State, Trajectory};
+use crate::animator::{AnyRun, Run, Schedule, current_state};
 use crate::{Animatable, Curve, Velocity};
 
 /// Tracks that run side by side from an initial value: a `Root` for every time.
@@ -39,7 +41,7 @@ impl<Root: Clone + 'static> KeyframeTimeline<Root> {
     #[track_caller]
     pub fn track<Value: Animatable>(mut self, track: KeyframeTrack<Root, Value>) -> Self {
         let start = track.path().with(&self.initial, State::resting);
-        if let Some(trajectory) = Trajectory::new(start, track.keyframes()) {
+        if let Some(trajectory) = track.trajectory(start).map(Rc::new) {
             self.duration = self.duration.max(trajectory.duration());
             self.tracks.push(Rc::new(Placed { track, trajectory }));
         }
@@ -86,6 +88,32 @@ impl<Root: Clone + 'static> KeyframeTimeline<Root> {
             (*placed.track.path() == path).then(|| Velocity::new(placed.trajectory.velocity(time)))
         })
     }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tracks.is_empty()
+    }
+
+    /// A run for each track whose place `target` has now.
+    pub(crate) fn runs(
+        &self,
+        target: &Binding<Root>,
+        start: Start,
+        schedule: Schedule,
+    ) -> Vec<Rc<dyn AnyRun>> {
+        self.tracks
+            .iter()
+            .filter_map(|track| track.run(target, start, schedule))
+            .collect()
+    }
+}
+
+/// Where the tracks of a play set off.
+#[derive(Clone, Copy)]
+pub(crate) enum Start {
+    /// At rest on the timeline's initial value.
+    Initial,
+    /// Wherever their places are, however fast those move.
+    Current,
 }
 
 impl<Root: fmt::Debug + 'static> fmt::Debug for KeyframeTimeline<Root> {
@@ -100,16 +128,37 @@ impl<Root: fmt::Debug + 'static> fmt::Debug for KeyframeTimeline<Root> {
 /// A track, and the way it takes from the timeline's initial value.
 struct Placed<Root, Value> {
     track: KeyframeTrack<Root, Value>,
-    trajectory: Trajectory<Value>,
+    trajectory: Rc<Trajectory<Value>>,
 }
 
 /// A [`Placed`] track of any value type.
 trait AnyTrack<Root>: Any {
     fn apply(&self, root: &mut Root, time: Duration);
+    fn run(
+        &self,
+        target: &Binding<Root>,
+        start: Start,
+        schedule: Schedule,
+    ) -> Option<Rc<dyn AnyRun>>;
 }
 
 impl<Root: 'static, Value: Animatable> AnyTrack<Root> for Placed<Root, Value> {
     fn apply(&self, root: &mut Root, time: Duration) {
         let _absent = self.track.path().try_set(root, self.trajectory.value(time));
+    }
+
+    fn run(
+        &self,
+        target: &Binding<Root>,
+        start: Start,
+        schedule: Schedule,
+    ) -> Option<Rc<dyn AnyRun>> {
+        let place = target.try_at(self.track.path())?;
+        let current = current_state(&place, schedule.start)?;
+        let trajectory = match start {
+            Start::Initial => Rc::clone(&self.trajectory),
+            Start::Current => Rc::new(self.track.trajectory(current)?),
+        };
+        Some(Rc::new(Run::new(place, trajectory, schedule)))
     }
 }

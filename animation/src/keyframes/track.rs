@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use keyway_lens::{WritableKeyPath, WritablePath};
 
-use super::Keyframe;
+use super::{Keyframe, State, Trajectory};
 use crate::error::{MotionError, accepted};
 use crate::{Animatable, Curve, Spring};
 
@@ -17,6 +17,7 @@ use crate::{Animatable, Curve, Spring};
 pub struct KeyframeTrack<Root, Value> {
     path: WritableKeyPath<Root, Value>,
     keyframes: Vec<Keyframe<Value>>,
+    blends: bool,
 }
 
 impl<Root: 'static, Value: Animatable> KeyframeTrack<Root, Value> {
@@ -25,6 +26,7 @@ impl<Root: 'static, Value: Animatable> KeyframeTrack<Root, Value> {
         Self {
             path: WritableKeyPath::erased(path),
             keyframes: Vec::new(),
+            blends: false,
         }
     }
 
@@ -124,5 +126,17 @@ impl<Root: 'static, Value: Animatable> KeyframeTrack<Root, Value> {
     /// The keyframes, in order.
     pub fn keyframes(&self) -> &[Keyframe<Value>] {
         &self.keyframes
+    }
+
+    /// Makes a first keyframe that is linear take up the incoming velocity, as the other kinds do.
+    pub(crate) fn blending(self) -> Self {
+        Self {
+            blends: true,
+            ..self
+        }
+    }
+
+    pub(super) fn trajectory(&self, start: State) -> Option<Trajectory<Value>> {
+        Trajectory::new(start, &self.keyframes, self.blends)
     }
 }

@@ -33,8 +33,9 @@ pub(crate) struct Trajectory<Value> {
 }
 
 impl<Value: Animatable> Trajectory<Value> {
-    /// Plays `keyframes` from `start`. Without any there is no trajectory.
-    pub(crate) fn new(start: State, keyframes: &[Keyframe<Value>]) -> Option<Self> {
+    /// Plays `keyframes` from `start`. Without any there is no trajectory. If it `blends`, a first
+    /// keyframe that is linear sets off with the velocity of `start`.
+    pub(crate) fn new(start: State, keyframes: &[Keyframe<Value>], blends: bool) -> Option<Self> {
         let first = components(keyframes.first()?.target());
         let mut state = start;
         // There is no way from NaN or infinity, so such a number starts at its target.
@@ -47,11 +48,14 @@ impl<Value: Animatable> Trajectory<Value> {
         for (index, keyframe) in keyframes.iter().enumerate() {
             let time = segments.last().map_or(Duration::ZERO, Segment::end);
             let next = keyframes.get(index + 1).filter(|next| !next.is_jump());
-            let Some(segment) = segment(time, &state, keyframe, next) else {
+            let Some(mut segment) = segment(time, &state, keyframe, next) else {
                 state = State::resting(keyframe.target());
                 last = Some(keyframe.target().clone());
                 continue;
             };
+            if blends && index == 0 {
+                segment.take_up(&state.velocity);
+            }
             let position: Vector = segment.position(segment.end()).collect();
             let velocity = match (keyframe, next) {
                 (Keyframe::Cubic { duration, .. }, Some(next @ Keyframe::Cubic { .. })) => {
