@@ -11,6 +11,7 @@ mod reference;
 mod state;
 mod subscription;
 mod transaction;
+mod views;
 mod write;
 
 pub use graph::{MAX_ROUNDS, batch, untracked};
@@ -21,6 +22,7 @@ pub use list::{ForEach, RowChange, RowId, SlotId};
 pub use state::State;
 pub use subscription::{Scope, Subscription, SubscriptionId, effect};
 pub use transaction::{Transaction, with_transaction};
+pub use views::{RowBinding, Rows};
 
 /// For code that builds on stores: undo, tracing, animators, and bridges to toolkits.
 pub mod extend {
@@ -33,6 +35,7 @@ pub mod extend {
 pub mod prelude {
     pub use crate::{Bindable, Binding, ReadBinding, State, Store, WeakBinding};
     pub use crate::{ForEach, RowChange, SlotId};
+    pub use crate::{RowBinding, Rows};
     pub use crate::{Scope, Subscription, batch, derived, effect, untracked};
     pub use crate::{Transaction, with_transaction};
 }
