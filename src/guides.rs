@@ -10,4 +10,5 @@ macro_rules! guides {
 
 guides! {
     readme: "README.md",
+    animation: "docs/animation.md",
 }

@@ -47,6 +47,21 @@ fn a_frame_of_a_thousand_animators_allocates_nothing() {
 }
 
 #[test]
+fn a_frame_of_a_field_in_a_row_allocates_nothing() {
+    let clock = ManualClock::install();
+    let poses = Store::new(vec![Pose::default()]).binding();
+    let row = ForEach::new(&poses, keypath!(Pose.label))
+        .row(&String::new())
+        .unwrap();
+    let animator = KeyframeAnimator::new(&row, slide());
+    let changes = Calls::of(|call| row.x().on_change(call));
+    animator.trigger();
+    (0..2).for_each(|_| clock.advance(ms(100)));
+    assert_eq!(measure(|| clock.advance(ms(300))).count_total, 0);
+    assert_eq!((row.x().get(), changes.count()), (5.0, 3));
+}
+
+#[test]
 fn triggering_over_and_over_keeps_no_memory() {
     let (_pose, animator, _clock) = playing(slide());
     let triggers = || (0..1000).for_each(|_| animator.trigger());
