@@ -11,4 +11,5 @@ macro_rules! guides {
 guides! {
     readme: "README.md",
     animation: "docs/animation.md",
+    environment: "docs/environment.md",
 }
