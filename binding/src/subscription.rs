@@ -59,7 +59,7 @@ impl Drop for Subscription {
     fn drop(&mut self) {
         if let Some(observer) = &self.0 {
             // An observer may own the subscriptions of a deep tree of rows.
-            graph::with_stack(|| observer.dispose());
+            graph::nested(|| observer.dispose());
         }
     }
 }

@@ -1,9 +1,8 @@
 //! What rides with a write to the observers that it wakes.
 
-use std::cell::Cell;
-use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
+use super::runtime::{RUNTIME, is_set};
 use crate::Transaction;
 
 /// Who made a write. An observer's own writes have the origin of the write that woke it.
@@ -28,18 +27,16 @@ pub(crate) struct Cause {
 }
 
 thread_local! {
-    // Empty whenever no call is under way, so it needs no destructor.
-    static CURRENT: ManuallyDrop<Cell<Option<Rc<Cause>>>> = const { ManuallyDrop::new(Cell::new(None)) };
     // One for each origin with no transaction, so that an animator's frame allocates nothing.
     static PLAIN: [Rc<Cause>; 4] = [Origin::User, Origin::Worker, Origin::Animator, Origin::History]
         .map(|origin| Rc::new(Cause { transaction: None, origin }));
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn current() -> Option<Rc<Cause>> {
-    CURRENT.with(|current| {
-        let cause = current.take();
-        current.set(cause.clone());
+    RUNTIME.with(|runtime| {
+        let cause = is_set(&runtime.cause).then(|| runtime.cause.take())?;
+        runtime.cause.set(cause.clone());
         cause
     })
 }
@@ -51,11 +48,11 @@ pub(crate) fn with_cause<Out>(cause: Option<Rc<Cause>>, body: impl FnOnce() -> O
     impl Drop for Restore {
         #[inline]
         fn drop(&mut self) {
-            CURRENT.with(|current| current.set(self.0.take()));
+            RUNTIME.with(|runtime| runtime.cause.set(self.0.take()));
         }
     }
 
-    let _restore = Restore(CURRENT.with(|current| current.replace(cause)));
+    let _restore = Restore(RUNTIME.with(|runtime| runtime.cause.replace(cause)));
     body()
 }
 

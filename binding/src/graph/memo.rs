@@ -9,8 +9,8 @@ use keyway_lens::step::{AnyEdit, AnyInside, AnyStep};
 
 use super::observer::State;
 use super::runtime::RUNTIME;
-use super::{Body, Observer, Urgency, deep};
-use crate::place::{Anchor, At, Branch};
+use super::{Body, Observer, Urgency, deep, out_of_line};
+use crate::place::{Anchor, At, Branch, Content};
 use crate::write::{Dropped, republish};
 
 /// Where a memo's value comes from, and where writes to it go.
@@ -74,9 +74,30 @@ struct Cache(Weak<Anchor>);
 impl Body for Cache {
     fn run(&self, _: &Rc<Observer>) {}
 
-    fn cache(&self) -> Option<Rc<Anchor>> {
-        self.0.upgrade()
+    fn pass_doubt(&self, depth: u32, level: u32) {
+        if let Some(root) = self.0.upgrade() {
+            deep(level, || doubt(&root, depth, level + 1));
+        }
     }
+}
+
+/// Tells every observer in a memo's store that its value may have changed.
+#[inline(always)]
+fn doubt(anchor: &Anchor, depth: u32, level: u32) {
+    #[inline(never)]
+    fn doubt_children(branch: &Weak<Branch>, depth: u32, level: u32) {
+        if let Some(branch) = branch.upgrade() {
+            branch.each_child(&mut |child| deep(level, || doubt(child, depth, level + 1)));
+        }
+    }
+
+    anchor.each_node(|node, own_depth| match node.content() {
+        Content::Branch(branch) => doubt_children(branch, depth, level),
+        _ => {
+            let depth = own_depth.max(depth.saturating_add(own_depth.min(1)));
+            node.each_observer(|observer| observer.wake(Urgency::Doubtful, depth, level));
+        }
+    });
 }
 
 impl Memo {
@@ -86,7 +107,7 @@ impl Memo {
         owner: Option<At<'_>>,
         source: impl Source + 'static,
     ) -> Rc<Anchor> {
-        let root = Anchor::root(ty, owner);
+        let root = Anchor::root(ty, true, owner);
         let observer = Observer::new(true, true, Cache(Rc::downgrade(&root)));
         observer.state.set(State::Dirty);
         let owner = owner.map(At::branch);
@@ -205,11 +226,11 @@ impl Anchor {
 }
 
 /// Gives a memo's store its new value, and tells the observers of the places that differ.
-#[inline]
+#[inline(always)]
 pub(crate) fn publish<T: 'static>(root: &Rc<Anchor>, mut value: T) {
-    let root = At::whole(root);
+    let root = At::whole(root).known_as::<T>();
     if !root.is_unshared() {
-        return publish_boxed(root.anchor(), Box::new(value));
+        return out_of_line(|| publish_boxed(root.anchor(), Box::new(value)));
     }
     let mut locked = root.lock();
     if let Some(cached) = locked.get_mut() {

@@ -10,12 +10,14 @@ mod observer;
 mod runtime;
 mod tracking;
 
+use std::cell::Cell;
+
 pub(crate) use context::{Cause, current_transaction, with_cause};
 pub use context::{Origin, current_origin, with_origin};
 pub(crate) use memo::{Memo, Sent, Source, publish, publish_boxed};
 pub(crate) use observer::{Body, Observer, Urgency};
 pub use runtime::{MAX_ROUNDS, batch, current_step};
-pub(crate) use runtime::{check_may_write, round, start};
+pub(crate) use runtime::{check_may_write, is_deriving, round, start};
 pub use tracking::untracked;
 pub(crate) use tracking::{is_tracking, track};
 
@@ -33,4 +35,28 @@ pub(crate) fn deep<Out>(level: u32, body: impl FnOnce() -> Out) -> Out {
     } else {
         body()
     }
+}
+
+/// [`deep`], for a recursion that passes through users' code and so cannot count its own levels.
+#[inline(always)]
+pub(crate) fn nested<Out>(body: impl FnOnce() -> Out) -> Out {
+    thread_local!(static LEVEL: Cell<u32> = const { Cell::new(0) });
+
+    struct Restore(u32);
+
+    impl Drop for Restore {
+        #[inline]
+        fn drop(&mut self) {
+            LEVEL.set(self.0);
+        }
+    }
+
+    let level = Restore(LEVEL.replace(LEVEL.get() + 1));
+    deep(level.0, body)
+}
+
+/// Keeps a rare branch from growing the code of the common one.
+#[inline(never)]
+pub(crate) fn out_of_line<Out>(rare: impl FnOnce() -> Out) -> Out {
+    rare()
 }

@@ -4,14 +4,18 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Cause, context, deep, runtime, with_cause};
-use crate::place::{Anchor, At, NodeKey, Ops, Span, Watch};
+use super::{Cause, context, out_of_line, runtime, with_cause};
+use crate::place::{Anchor, At, NodeKey, Ops, Position, Watch};
 
 /// Something that depends on places: a callback, an effect, or a cached value.
 pub(crate) struct Observer<B: ?Sized = dyn Body> {
     serial: u64,
     /// The depth of the outermost place that woke it.
     depth: Cell<u32>,
+    /// While it runs: the dependencies before this were read in this run.
+    pub(super) cursor: Cell<u32>,
+    /// While it runs: whether it has an index of its dependencies.
+    pub(super) has_positions: Cell<bool>,
     pub(super) state: Cell<State>,
     /// Whether the last wake is still being acted on, so that another need not be passed along.
     pub(super) told: Cell<bool>,
@@ -52,10 +56,8 @@ pub(crate) trait Body {
     fn run(&self, observer: &Rc<Observer>);
     /// Drops what the body holds, unless it is running.
     fn release(&self) {}
-    /// The root of the store that a cached value is kept in.
-    fn cache(&self) -> Option<Rc<Anchor>> {
-        None
-    }
+    /// Tells the observers of a cached value that it may have changed.
+    fn pass_doubt(&self, _depth: u32, _level: u32) {}
 }
 
 /// The body of an observer that runs a closure.
@@ -104,6 +106,8 @@ impl Observer {
         Rc::new(Observer {
             serial: SERIAL.replace(SERIAL.get() + 1),
             depth: Cell::new(u32::MAX),
+            cursor: Cell::new(0),
+            has_positions: Cell::new(false),
             state: Cell::new(State::Clean),
             told: Cell::new(false),
             tracks,
@@ -128,7 +132,7 @@ impl Observer {
     /// Adds a dependency that the observer does not have yet.
     pub(crate) fn depend_on(self: &Rc<Self>, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
         at.subscribe(watch, ops, self);
-        let key = NodeKey::new(at.span(), watch);
+        let key = NodeKey::new(at.position(), watch);
         self.dependencies.borrow_mut().push(Dependency {
             anchor: Rc::clone(at.anchor()),
             key,
@@ -136,7 +140,7 @@ impl Observer {
     }
 
     /// Marks the observer for a change to a place at `depth`. `level` counts the recursion.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wake(self: &Rc<Self>, urgency: Urgency, depth: u32, level: u32) {
         let state = match (urgency, self.state.get()) {
             (Urgency::Confirmed, State::Doubtful) => return self.state.set(State::Dirty),
@@ -147,8 +151,8 @@ impl Observer {
         self.state.set(state);
         let is_news = !self.told.replace(true);
         if self.is_memo {
-            if is_news && let Some(cache) = self.body.cache() {
-                deep(level, || doubt(&cache, depth, level + 1));
+            if is_news {
+                self.body.pass_doubt(depth, level);
             }
             return;
         }
@@ -162,22 +166,23 @@ impl Observer {
     }
 
     /// Settles a doubt, and says whether the observer must run.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_due(&self) -> bool {
         self.told.set(false);
         // A body that does not track may not read its cached values, so they are all refreshed here.
         let mut next = 0;
         while self.state.get() == State::Doubtful || !self.tracks {
-            let Some(anchor) = self
-                .dependencies
-                .borrow()
-                .get(next)
-                .map(|one| Rc::clone(&one.anchor))
-            else {
+            let dependencies = self.dependencies.borrow();
+            let Some(dependency) = dependencies.get(next) else {
                 break;
             };
-            anchor.refresh();
             next += 1;
+            if dependency.anchor.memo().is_some() {
+                // A getter may drop this observer, and with it the list.
+                let anchor = Rc::clone(&dependency.anchor);
+                drop(dependencies);
+                anchor.refresh();
+            }
         }
         let state = self.state.get();
         if state != State::Disposed {
@@ -186,26 +191,30 @@ impl Observer {
         state == State::Dirty
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_if_due(self: &Rc<Self>) {
         self.depth.set(u32::MAX);
-        with_cause(self.cause.take(), || {
+        let run = || {
             self.guarded(|| {
                 if self.take_due() {
                     self.run_now();
                 }
             });
-        });
+        };
+        match self.cause.take() {
+            None => run(),
+            cause => out_of_line(|| with_cause(cause, run)),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_now(self: &Rc<Self>) {
         crate::write::report_run(self);
         self.body.run(self);
     }
 
     /// Runs `body`. If that panics, the observer runs again on the next wake of any kind.
-    #[inline]
+    #[inline(always)]
     pub(super) fn guarded(&self, body: impl FnOnce()) {
         struct OnPanic<'a>(&'a Observer);
 
@@ -242,7 +251,7 @@ impl Observer {
     }
 
     /// Visits each place that the observer depends on. For a derived value, those that it reads.
-    pub(crate) fn each_watched(&self, visit: &mut dyn FnMut(&Rc<Anchor>, Span)) {
+    pub(crate) fn each_watched(&self, visit: &mut dyn FnMut(&Rc<Anchor>, Position)) {
         let (mut pending, mut seen) = (self.dependencies.borrow().to_vec(), HashSet::new());
         pending.reverse();
         while let Some(Dependency { anchor, key }) = pending.pop() {
@@ -256,10 +265,7 @@ impl Observer {
                         pending.extend(memo.dependencies.borrow().iter().rev().cloned());
                     }
                 }
-                _ => anchor
-                    .span_of(key)
-                    .into_iter()
-                    .for_each(|span| visit(&anchor, span)),
+                _ => visit(&anchor, key.position()),
             }
         }
     }
@@ -273,17 +279,4 @@ impl Observer {
         self.cause.take();
         self.body.release();
     }
-}
-
-/// Tells every observer in a cached value's store that the value may have changed.
-fn doubt(anchor: &Anchor, depth: u32, level: u32) {
-    anchor.each_node(|node, own_depth| {
-        let depth = own_depth.max(depth.saturating_add(own_depth.min(1)));
-        node.each_observer(|observer| observer.wake(Urgency::Doubtful, depth, level));
-        if let crate::place::Content::Branch(branch) = node.content()
-            && let Some(branch) = branch.upgrade()
-        {
-            branch.each_child(&mut |child| deep(level, || doubt(child, depth, level + 1)));
-        }
-    });
 }

@@ -2,10 +2,11 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
-use super::{Observer, untracked};
+use super::{Cause, Observer};
 use crate::place::At;
 
 /// How many times observers may wake each other after one write before Keyway gives up and panics.
@@ -14,32 +15,54 @@ pub const MAX_ROUNDS: u32 = 1000;
 /// The queue keeps this much room between writes, so that most allocate nothing.
 const KEPT_CAPACITY: usize = 1024;
 
+/// All that a thread's writes share. Its handles are empty whenever no call is under way, so it needs
+/// no destructor, and reaching it costs one instruction.
 pub(super) struct Runtime {
+    /// How many batches are open. Running observers count as one.
     batches: Cell<u32>,
     /// The round that observers are running in, from 1, or else 0.
     round: Cell<u32>,
-    /// Whether the queue has an observer.
+    /// Whether the end of the outermost batch has anything to do.
     pending: Cell<bool>,
+    /// The first observer of the next round. Most rounds have no other.
+    first: Cell<Option<Rc<Observer>>>,
+    has_more: Cell<bool>,
+    step: Cell<u64>,
     /// How many getters of cached values are running.
     pub(super) deriving: Cell<u32>,
-    step: Cell<u64>,
+    /// The observer whose reads are being tracked.
+    pub(super) reader: Cell<Option<Rc<Observer>>>,
+    pub(super) cause: Cell<Option<Rc<Cause>>>,
 }
 
 type Queue = Vec<Rc<Observer>>;
 type Panic = Box<dyn Any + Send>;
 
 thread_local! {
-    pub(super) static RUNTIME: Runtime = const {
-        Runtime {
+    pub(super) static RUNTIME: ManuallyDrop<Runtime> = const {
+        ManuallyDrop::new(Runtime {
             batches: Cell::new(0),
             round: Cell::new(0),
             pending: Cell::new(false),
-            deriving: Cell::new(0),
+            first: Cell::new(None),
+            has_more: Cell::new(false),
             step: Cell::new(0),
-        }
+            deriving: Cell::new(0),
+            reader: Cell::new(None),
+            cause: Cell::new(None),
+        })
     };
-    /// The observers of the next round, and a spare buffer for the round that runs.
+    /// The other observers of the next round, and a spare buffer for the round that runs.
     static QUEUES: (RefCell<Queue>, Cell<Queue>) = const { (RefCell::new(Vec::new()), Cell::new(Vec::new())) };
+}
+
+/// Whether `cell` holds something.
+#[inline(always)]
+pub(super) fn is_set<T: ?Sized>(cell: &Cell<Option<Rc<T>>>) -> bool {
+    let content = cell.take();
+    let is_set = content.is_some();
+    std::mem::forget(cell.replace(content));
+    is_set
 }
 
 /// Makes the writes in `body` one change: each observer runs once, when the outermost batch ends.
@@ -63,24 +86,25 @@ thread_local! {
 pub fn batch<Out>(body: impl FnOnce() -> Out) -> Out {
     RUNTIME.with(|runtime| runtime.batches.set(runtime.batches.get() + 1));
     let result = panic::catch_unwind(AssertUnwindSafe(body));
-    let is_due = RUNTIME.with(|runtime| {
+    let late_panic = RUNTIME.with(|runtime| {
+        let late_panic = (runtime.pending.get() && runtime.batches.get() == 1).then(flush);
         runtime.batches.set(runtime.batches.get() - 1);
-        let is_outermost = runtime.batches.get() == 0 && runtime.round.get() == 0;
-        runtime
-            .step
-            .set(runtime.step.get() + u64::from(is_outermost && !runtime.pending.get()));
-        is_outermost && runtime.pending.get()
+        late_panic.flatten()
     });
-    let late_panic = if is_due { flush() } else { None };
     match (result, late_panic) {
         (Ok(out), None) => out,
         (Err(panic), _) | (_, Some(panic)) => panic::resume_unwind(panic),
     }
 }
 
-/// A number that stays the same through one outermost write or batch and its observers' reactions.
+/// A number that stays the same through one outermost write or batch and its observers' reactions,
+/// and differs from one to the next.
 pub fn current_step() -> u64 {
-    RUNTIME.with(|runtime| runtime.step.get())
+    RUNTIME.with(|runtime| {
+        // The number moves on only when there is a flush, so ask for one.
+        runtime.pending.set(true);
+        runtime.step.get()
+    })
 }
 
 #[inline(always)]
@@ -99,26 +123,41 @@ pub(crate) fn check_may_write(at: At<'_>) {
         )
     }
 
-    if RUNTIME.with(|runtime| runtime.deriving.get()) > 0 {
+    if is_deriving() {
         refuse(at);
     }
 }
 
-#[inline]
+#[inline(always)]
+pub(crate) fn is_deriving() -> bool {
+    RUNTIME.with(|runtime| runtime.deriving.get()) > 0
+}
+
+#[inline(always)]
 pub(super) fn enqueue(observer: &Rc<Observer>) {
-    // While the thread ends, the queue may be gone. No one is left to tell then.
-    if QUEUES
-        .try_with(|queues| queues.0.borrow_mut().push(Rc::clone(observer)))
-        .is_ok()
-    {
-        RUNTIME.with(|runtime| runtime.pending.set(true));
+    #[inline]
+    fn enqueue_more(observer: Rc<Observer>) -> bool {
+        // While the thread ends, the queue may be gone. No one is left to tell then.
+        QUEUES
+            .try_with(|queues| queues.0.borrow_mut().push(observer))
+            .is_ok()
     }
+
+    RUNTIME.with(|runtime| {
+        runtime.pending.set(true);
+        if is_set(&runtime.first) {
+            runtime.has_more.set(enqueue_more(Rc::clone(observer)));
+        } else {
+            runtime.first.set(Some(Rc::clone(observer)));
+        }
+    });
 }
 
 /// Runs a new observer for the first time: now, or at the end of the batch that is open.
+#[inline]
 pub(crate) fn start(observer: &Rc<Observer>) {
-    if RUNTIME.with(|runtime| runtime.round.get() > 0 && runtime.batches.get() == 0) {
-        super::with_stack(|| untracked(|| observer.run_now()));
+    if RUNTIME.with(|runtime| runtime.round.get() > 0 && runtime.batches.get() == 1) {
+        super::nested(|| super::untracked(|| observer.run_now()));
     } else {
         batch(|| observer.wake(super::Urgency::Dirty, u32::MAX, 0));
     }
@@ -128,37 +167,47 @@ pub(crate) fn start(observer: &Rc<Observer>) {
 #[inline(never)]
 fn flush() -> Option<Panic> {
     let mut first_panic = None;
-    let mut running = QUEUES.with(|queues| queues.1.take());
-    untracked(|| {
-        while RUNTIME.with(|runtime| runtime.pending.replace(false)) {
-            let round = round() + 1;
-            RUNTIME.with(|runtime| runtime.round.set(round));
-            QUEUES.with(|queues| std::mem::swap(&mut running, &mut queues.0.borrow_mut()));
-            if running.len() > 1 {
-                running.sort_unstable_by_key(|observer| observer.order());
-            }
-            let mut observers = running.drain(..);
-            let mut run_rest = AssertUnwindSafe(|| match round > MAX_ROUNDS {
-                true => cut_off(observers.by_ref().collect()),
-                false => observers
-                    .by_ref()
-                    .for_each(|observer| observer.run_if_due()),
-            });
-            while let Err(panic) = panic::catch_unwind(AssertUnwindSafe(&mut *run_rest)) {
+    RUNTIME.with(|runtime| {
+        let (reader, cause) = (runtime.reader.take(), runtime.cause.take());
+        while let Some(first) = runtime.first.take() {
+            runtime.round.set(runtime.round.get() + 1);
+            if runtime.has_more.take() || runtime.round.get() > MAX_ROUNDS {
+                run_many(first, &mut first_panic);
+            } else if let Err(panic) =
+                panic::catch_unwind(AssertUnwindSafe(move || first.run_if_due()))
+            {
                 first_panic.get_or_insert(panic);
             }
         }
-    });
-    RUNTIME.with(|runtime| {
+        runtime.reader.set(reader);
+        runtime.cause.set(cause);
+        runtime.pending.set(false);
         runtime.round.set(0);
         runtime.step.set(runtime.step.get() + 1);
     });
-    QUEUES.with(|queues| {
-        running.shrink_to(KEPT_CAPACITY);
-        queues.0.borrow_mut().shrink_to(KEPT_CAPACITY);
-        queues.1.set(running);
-    });
     first_panic
+}
+
+#[inline(never)]
+fn run_many(first: Rc<Observer>, first_panic: &mut Option<Panic>) {
+    let mut running = QUEUES
+        .try_with(|queues| queues.0.replace(queues.1.take()))
+        .unwrap_or_default();
+    running.insert(0, first);
+    running.sort_unstable_by_key(|observer| observer.order());
+    let mut observers = running.drain(..);
+    let mut run_rest = || match round() > MAX_ROUNDS {
+        true => cut_off(observers.by_ref().collect()),
+        false => observers
+            .by_ref()
+            .for_each(|observer| observer.run_if_due()),
+    };
+    while let Err(panic) = panic::catch_unwind(AssertUnwindSafe(&mut run_rest)) {
+        first_panic.get_or_insert(panic);
+    }
+    drop(observers);
+    running.shrink_to(KEPT_CAPACITY);
+    _ = QUEUES.try_with(|queues| queues.1.set(running));
 }
 
 #[cold]
@@ -167,9 +216,9 @@ fn cut_off(observers: Queue) {
     let mut paths = Vec::new();
     for observer in &observers {
         observer.stand_down();
-        observer.each_watched(&mut |anchor, span| {
-            if paths.len() < SHOWN && !paths.contains(&anchor.name(span)) {
-                paths.push(anchor.name(span));
+        observer.each_watched(&mut |anchor, position| {
+            if paths.len() < SHOWN && !paths.contains(&anchor.name(position)) {
+                paths.push(anchor.name(position));
             }
         });
     }

@@ -2,180 +2,167 @@
 //!
 //! Most runs read what the last one did, in the same order. Those only move a cursor.
 
-use std::cell::{Cell, RefCell};
-use std::mem::ManuallyDrop;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::Observer;
-use super::observer::Dependency;
+use super::observer::{Dependency, State};
+use super::runtime::{RUNTIME, is_set};
 use crate::place::{Anchor, At, NodeKey, Ops, Watch};
 
 /// Up to this many dependencies are searched one by one.
 const FEW: usize = 8;
 
-struct Run {
-    observer: Rc<Observer>,
-    /// The dependencies before this were read in this run.
-    cursor: usize,
-    /// Where each dependency is, once a run has left the usual order.
-    #[allow(clippy::box_collection, reason = "keeps a run cheap to move")]
-    positions: Option<Box<HashMap<Identity, usize>>>,
-}
-
 type Identity = (*const Anchor, NodeKey);
 
 thread_local! {
-    static TRACKING: Cell<bool> = const { Cell::new(false) };
-    // Empty whenever no call is under way, so it needs no destructor.
-    static RUN: ManuallyDrop<RefCell<Option<Run>>> = const { ManuallyDrop::new(RefCell::new(None)) };
+    /// Where each dependency is, for the running observers that have many and left their usual order.
+    static POSITIONS: RefCell<Vec<HashMap<Identity, usize>>> = const { RefCell::new(Vec::new()) };
 }
 
 #[inline(always)]
 pub(crate) fn is_tracking() -> bool {
-    TRACKING.get()
+    RUNTIME.with(|runtime| is_set(&runtime.reader))
+}
+
+/// Puts back the observer that was tracking before.
+struct Restore(Option<Rc<Observer>>);
+
+impl Restore {
+    #[inline(always)]
+    fn after(reader: Option<Rc<Observer>>) -> Self {
+        Self(RUNTIME.with(|runtime| runtime.reader.replace(reader)))
+    }
+}
+
+impl Drop for Restore {
+    #[inline(always)]
+    fn drop(&mut self) {
+        RUNTIME.with(|runtime| runtime.reader.set(self.0.take()));
+    }
 }
 
 /// Runs `body` without making the effect or derived value around it depend on what it reads.
 #[inline]
 pub fn untracked<Out>(body: impl FnOnce() -> Out) -> Out {
-    struct Restore(bool);
-
-    impl Drop for Restore {
-        #[inline]
-        fn drop(&mut self) {
-            TRACKING.set(self.0);
-        }
-    }
-
-    let _restore = Restore(TRACKING.replace(false));
+    let _restore = Restore::after(None);
     body()
 }
 
 /// Makes the running effect or getter, if any, depend on `at`.
 #[inline(always)]
 pub(crate) fn track(at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
-    #[inline(never)]
-    fn record(at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
-        RUN.with(|run| {
-            if let Some(run) = &mut *run.borrow_mut() {
-                run.read(at, watch, ops);
-            }
-        });
-    }
-
-    if is_tracking() {
-        record(at, watch, ops);
-    }
+    RUNTIME.with(|runtime| {
+        let Some(reader) = runtime.reader.take() else {
+            return;
+        };
+        let identity = (Rc::as_ptr(at.anchor()), NodeKey::new(at.position(), watch));
+        let cursor = reader.cursor.get();
+        let is_expected = reader
+            .dependencies
+            .borrow()
+            .get(cursor as usize)
+            .map(Dependency::identity)
+            == Some(identity);
+        if is_expected {
+            reader.cursor.set(cursor + 1);
+        } else {
+            reader.read_out_of_order(at, watch, ops);
+        }
+        std::mem::forget(runtime.reader.replace(Some(reader)));
+    });
 }
 
 impl Dependency {
-    #[inline]
+    #[inline(always)]
     fn identity(&self) -> Identity {
         (Rc::as_ptr(&self.anchor), self.key)
     }
 }
 
-impl Run {
-    #[inline]
-    fn read(&mut self, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
-        let identity = (Rc::as_ptr(at.anchor()), NodeKey::new(at.span(), watch));
-        let expected = self
-            .observer
-            .dependencies
-            .borrow()
-            .get(self.cursor)
-            .map(Dependency::identity);
-        if expected == Some(identity) {
-            self.cursor += 1;
-        } else {
-            self.read_out_of_order(identity, at, watch, ops);
+impl Observer {
+    /// Runs `body`, and makes what it reads the observer's dependencies.
+    #[inline(always)]
+    pub(crate) fn tracked<Out>(self: &Rc<Self>, body: impl FnOnce() -> Out) -> Out {
+        struct Finish<'a>(&'a Observer);
+
+        impl Drop for Finish<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                let observer = self.0;
+                if observer.has_positions.get()
+                    || (observer.cursor.get() as usize) < observer.dependencies.borrow().len()
+                {
+                    observer.prune();
+                }
+            }
         }
+
+        self.cursor.set(0);
+        let _finish = Finish(self);
+        let _restore = Restore::after(Some(Rc::clone(self)));
+        body()
     }
 
+    /// Brings the dependency on `at` to the cursor, unless this run has read it already.
     #[inline(never)]
-    fn read_out_of_order(
-        &mut self,
-        identity: Identity,
-        at: At<'_>,
-        watch: Watch,
-        ops: Option<&'static Ops>,
-    ) {
-        if self.observer.state.get() == super::observer::State::Disposed {
+    fn read_out_of_order(self: &Rc<Self>, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
+        if self.state.get() == State::Disposed {
             return;
         }
-        let known = self.observer.dependencies.borrow();
+        let identity = (Rc::as_ptr(at.anchor()), NodeKey::new(at.position(), watch));
+        let (known, cursor) = (self.dependencies.borrow(), self.cursor.get() as usize);
         let count = known.len();
-        let position = if count <= FEW {
-            known.iter().position(|one| one.identity() == identity)
-        } else {
-            let index = || Box::new(known.iter().map(Dependency::identity).zip(0..).collect());
-            self.positions
-                .get_or_insert_with(index)
-                .get(&identity)
-                .copied()
+        let position = match count <= FEW {
+            true => known.iter().position(|one| one.identity() == identity),
+            false => self.with_positions(&known, |positions| positions.get(&identity).copied()),
         };
         drop(known);
         let position = position.unwrap_or_else(|| {
-            self.observer.depend_on(at, watch, ops);
+            self.depend_on(at, watch, ops);
             count
         });
-        if position >= self.cursor {
-            let mut known = self.observer.dependencies.borrow_mut();
-            known.swap(self.cursor, position);
-            if let Some(positions) = &mut self.positions {
-                positions
-                    .extend([self.cursor, position].map(|index| (known[index].identity(), index)));
+        if position >= cursor {
+            let mut known = self.dependencies.borrow_mut();
+            known.swap(cursor, position);
+            if self.has_positions.get() {
+                let moved = [cursor, position].map(|index| (known[index].identity(), index));
+                self.with_positions(&known, |positions| positions.extend(moved));
             }
-            self.cursor += 1;
+            self.cursor.set(cursor as u32 + 1);
         }
     }
 
-    /// Drops the dependencies that this run did not read.
+    fn with_positions<Out>(
+        &self,
+        known: &[Dependency],
+        visit: impl FnOnce(&mut HashMap<Identity, usize>) -> Out,
+    ) -> Out {
+        POSITIONS.with_borrow_mut(|running| {
+            if !self.has_positions.replace(true) {
+                running.push(known.iter().map(Dependency::identity).zip(0..).collect());
+            }
+            visit(running.last_mut().expect("the innermost run is this one"))
+        })
+    }
+
+    /// Ends a run that left the usual order, and drops the dependencies that it did not read.
     #[cold]
     fn prune(&self) {
-        let mut known = self.observer.dependencies.borrow_mut();
-        let unread: Vec<_> = known.drain(self.cursor..).collect();
+        if self.has_positions.take() {
+            POSITIONS.with_borrow_mut(Vec::pop);
+        }
+        let mut known = self.dependencies.borrow_mut();
+        let read = known.len().min(self.cursor.get() as usize);
+        let unread: Vec<_> = known.drain(read..).collect();
         if known.len() * 4 < known.capacity() {
             known.shrink_to_fit();
         }
         drop(known);
         for dependency in unread {
-            dependency
-                .anchor
-                .unsubscribe(dependency.key, self.observer.serial());
+            dependency.anchor.unsubscribe(dependency.key, self.serial());
         }
-    }
-}
-
-impl Observer {
-    /// Runs `body`, and makes what it reads the observer's dependencies.
-    #[inline]
-    pub(crate) fn tracked<Out>(self: &Rc<Self>, body: impl FnOnce() -> Out) -> Out {
-        struct Finish(Option<Run>, bool);
-
-        impl Drop for Finish {
-            #[inline]
-            fn drop(&mut self) {
-                TRACKING.set(self.1);
-                if let Some(run) = RUN.with(|run| run.replace(self.0.take()))
-                    && run.cursor < run.observer.dependencies.borrow().len()
-                {
-                    run.prune();
-                }
-            }
-        }
-
-        let run = Run {
-            observer: Rc::clone(self),
-            cursor: 0,
-            positions: None,
-        };
-        let _finish = Finish(
-            RUN.with(|outer| outer.replace(Some(run))),
-            TRACKING.replace(true),
-        );
-        body()
     }
 }

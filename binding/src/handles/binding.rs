@@ -108,7 +108,10 @@ impl<T: State> Binding<T> {
     #[inline]
     #[track_caller]
     pub fn set(&self, value: T) {
-        self.logged(self.write(|at| write::set(at, value)));
+        match self.0.in_plain_root() {
+            Some(at) if write::is_quiet(at) => write::set_quietly(at, value),
+            _ => self.set_and_tell(value),
+        }
     }
 
     /// Replaces the value, or says that the target has vanished.
@@ -157,6 +160,12 @@ impl<T: State> Binding<T> {
         let mut both = self.0.carried().cloned().unwrap_or_default();
         both.record_mut().merge(transaction.record());
         Self(Place::new(self.0.at(), Some(&both)))
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn set_and_tell(&self, value: T) {
+        self.logged(self.write(|at| write::set(at, value)));
     }
 
     #[inline(always)]

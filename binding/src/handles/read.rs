@@ -50,10 +50,10 @@ impl<T: State> Place<T> {
     #[inline(always)]
     #[track_caller]
     pub(crate) fn with<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
-        if is_tracking() || !self.is_in_plain_root() {
-            return self.with_slowly(reader);
+        match self.in_plain_root() {
+            Some(at) if !is_tracking() => lend(at, reader),
+            _ => self.with_slowly(reader),
         }
-        self.lend(reader)
     }
 
     /// Out of line, so that the common read is a few instructions wherever it is inlined.
@@ -63,15 +63,7 @@ impl<T: State> Place<T> {
         let at = self.at();
         track(at, Watch::Value, Some(Ops::of::<T>()));
         at.anchor().refresh_for_read();
-        self.lend(reader)
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    fn lend<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
-        self.at()
-            .lend(|value| reader(typed(value)))
-            .expect("a binding has a value or a last value")
+        lend(at, reader)
     }
 
     #[track_caller]
@@ -79,8 +71,15 @@ impl<T: State> Place<T> {
         let at = self.at();
         track(at, Watch::Value, Some(Ops::of::<T>()));
         at.anchor().refresh_for_read();
-        is_present(at).then(|| self.lend(reader))
+        is_present(at).then(|| lend(at, reader))
     }
+}
+
+#[inline(always)]
+#[track_caller]
+fn lend<T: 'static, Out>(at: At<'_>, reader: impl FnOnce(&T) -> Out) -> Out {
+    at.lend(|value| reader(typed(value)))
+        .expect("a binding has a value or a last value")
 }
 
 /// Whether `at` has not vanished. The running effect runs again when that changes.

@@ -255,7 +255,7 @@ impl Source for Entry {
         let result = set(locked.get_mut().ok_or(Dropped)?);
         let after = self.payload.find(locked.get(owner).ok_or(Dropped)?).ok();
         let changed = ops.is_none_or(|ops| !same_any(&*old, &*self.step.wrap(after), ops));
-        write::announce(owner, &locked, None, changed, |twin| {
+        write::announce(owner, &locked, None, changed, &mut |twin| {
             for anchor in payloads(twin).iter().flatten() {
                 write::follow_inside(anchor, None, after);
             }

@@ -16,7 +16,7 @@ pub struct Store<T>(Binding<T>);
 impl<T: State> Store<T> {
     /// A store that holds `state`.
     pub fn new(state: T) -> Self {
-        let root = Anchor::root(Type::of::<T>(), None);
+        let root = Anchor::root(Type::of::<T>(), false, None);
         At::whole(&root).install(Rc::new(state), Some(clone_any::<T>));
         Self(Binding(Place::new(At::whole(&root), None)))
     }

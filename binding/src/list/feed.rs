@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use super::{RowChange, Table};
-use crate::place::{Anchor, Watch};
+use super::slots::Slots;
+use super::{RowChange, RowId, Table};
+use crate::place::{Anchor, Link, Watch};
 
 pub(super) struct Feed<Id> {
     table: Rc<Table>,
@@ -92,5 +93,58 @@ impl<Id: Clone> Feeds<Id> {
             }
         });
         table.wake(Watch::Write);
+    }
+}
+
+/// What `each` made for each row. An entry holds its row's anchor, and so its slot.
+pub(super) struct BySlot<Kept> {
+    entries: Vec<Option<(Kept, Rc<Anchor>)>>,
+    /// The numbering of the slots that the entries are in.
+    numbering: u64,
+}
+
+impl<Kept> Default for BySlot<Kept> {
+    fn default() -> Self {
+        Self {
+            entries: Vec::new(),
+            numbering: 0,
+        }
+    }
+}
+
+impl<Kept> BySlot<Kept> {
+    #[inline]
+    pub(super) fn entry<Id: RowId>(
+        &mut self,
+        row: &Anchor,
+        slots: &RefCell<Slots<Id>>,
+    ) -> &mut Option<(Kept, Rc<Anchor>)> {
+        self.follow_renumbering(&slots.borrow());
+        if self.entries.is_empty() {
+            self.entries.reserve_exact(slots.borrow().len());
+        }
+        self.at(row)
+    }
+
+    #[inline]
+    pub(super) fn follow_renumbering<Id: RowId>(&mut self, slots: &Slots<Id>) {
+        if std::mem::replace(&mut self.numbering, slots.numbering) != slots.numbering {
+            for (kept, row) in std::mem::take(&mut self.entries).into_iter().flatten() {
+                let entry = self.at(&row);
+                *entry = Some((kept, row));
+            }
+        }
+    }
+
+    #[inline]
+    fn at(&mut self, row: &Anchor) -> &mut Option<(Kept, Rc<Anchor>)> {
+        let Link::Row(link) = row.link() else {
+            unreachable!("a feed holds rows")
+        };
+        let slot = link.slot.get() as usize;
+        if self.entries.len() <= slot {
+            self.entries.resize_with(slot + 1, || None);
+        }
+        &mut self.entries[slot]
     }
 }

@@ -3,12 +3,11 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use foldhash::HashMap;
 use keyway_lens::collections::List;
 use keyway_lens::kind::Writable;
 use keyway_lens::{KeyPath, Path};
 
-use super::feed::{Feed, Feeds};
+use super::feed::{BySlot, Feed, Feeds};
 use super::keyed::Keyed;
 use super::matching::{Identity, Rows};
 use super::slots::Slots;
@@ -215,13 +214,12 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         mut make: impl FnMut(&Id, K::Binding<Item>) -> Kept + 'static,
     ) -> Subscription {
         let (keyed, carried) = (Rc::clone(&self.keyed), self.handle.carried().cloned());
-        let mut made: HashMap<*const Anchor, (Kept, Rc<Anchor>)> = HashMap::default();
+        let mut made = BySlot::default();
         let (observer, feed) = self.follow(false, move |feed| {
             let rows = feed.rows.take();
             for row in rows.iter().filter(|row| row.gone.get()) {
-                made.remove(&Rc::as_ptr(row));
+                made.entry(row, &keyed.slots).take();
             }
-            made.reserve(rows.len().saturating_sub(made.len()));
             let mut rows = Unvisited(feed, rows.into_iter());
             for row in rows.1.by_ref() {
                 let Link::Row(link) = row.link() else {
@@ -229,16 +227,16 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
                 };
                 if !row.gone.get()
                     && !row.store().is_closed()
-                    && !made.contains_key(&Rc::as_ptr(&row))
+                    && made.entry(&row, &keyed.slots).is_none()
                 {
                     let id = keyed.slots.borrow().id(link.slot.get()).clone();
                     let kept = make(&id, K::bind(Place::new(At::whole(&row), carried.as_ref())));
-                    made.insert(Rc::as_ptr(&row), (kept, row));
+                    let entry = made.entry(&row, &keyed.slots);
+                    *entry = Some((kept, row));
                 }
             }
-            if made.len() * 8 < made.capacity() {
-                made.shrink_to_fit();
-            }
+            rows.1 = Vec::new().into_iter();
+            made.follow_renumbering(&keyed.slots.borrow());
         });
         let len = self.keyed.slots.borrow().len();
         feed.rows.replace(

@@ -30,6 +30,8 @@ pub(super) struct Slots<Id> {
     left: IdIndex,
     /// How many positions were looked through since the hints were renewed.
     searched: Cell<usize>,
+    /// How often the slots were given new numbers.
+    pub(super) numbering: u64,
     /// Ids that a second row came to share, until they are logged.
     pub(super) newly_shared: Vec<Id>,
 }
@@ -47,6 +49,7 @@ impl<Id: RowId> Slots<Id> {
             listed: IdIndex::with_capacity(capacity),
             left: IdIndex::default(),
             searched: Cell::new(0),
+            numbering: 0,
             newly_shared: Vec::new(),
         }
     }
@@ -244,10 +247,15 @@ impl<Id: RowId> Slots<Id> {
     }
 
     /// Gives back the memory of a list that was far longer. Slots get new numbers.
+    #[inline]
     pub(super) fn shrink(&mut self) {
-        if self.slots.capacity() <= 64.max(self.slots.len() * 8) {
-            return;
+        if self.slots.capacity() > 64.max(self.slots.len() * 8) {
+            self.renumber();
         }
+    }
+
+    #[cold]
+    fn renumber(&mut self) {
         self.renew_hints();
         let mut fresh = Self::with_capacity(self.slots.len());
         fresh.order.resize(self.len(), 0);
@@ -266,6 +274,7 @@ impl<Id: RowId> Slots<Id> {
             };
         }
         fresh.newly_shared = std::mem::take(&mut self.newly_shared);
+        fresh.numbering = self.numbering + 1;
         *self = fresh;
     }
 

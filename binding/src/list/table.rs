@@ -17,12 +17,15 @@ use crate::write::wake_kind;
 /// The slot of the anchor that stands for the order of the rows.
 const ORDER: u32 = u32::MAX;
 
+/// A version that no table has.
+const UNKNOWN: u32 = u32::MAX;
+
 /// The rows of one list under one kind of id. Every `ForEach` with that id shares it.
 pub(crate) struct Table {
     branch: Rc<Branch>,
     access: RowAccess,
     /// Changes whenever a row that was in the list is no longer where it was.
-    version: Cell<u64>,
+    version: Cell<u32>,
     /// The bytes of a row that its id is read from.
     id_bytes: Range<usize>,
     /// How many streams of changes want to hear of every edit to a row.
@@ -113,7 +116,7 @@ impl Table {
     }
 
     #[inline]
-    pub(crate) fn version(&self) -> u64 {
+    pub(crate) fn version(&self) -> u32 {
         self.version.get()
     }
 
@@ -148,7 +151,7 @@ impl Table {
             table: Rc::clone(self),
             slot: Cell::new(slot),
             index: Cell::new(index.unwrap_or_default() as u32),
-            version: Cell::new(index.map_or(u64::MAX, |_| self.version())),
+            version: Cell::new(index.map_or(UNKNOWN, |_| self.version())),
         };
         let anchor = Anchor::child(Link::Row(link), u32::from(slot != ORDER));
         if index.is_none() {
@@ -180,7 +183,14 @@ impl Table {
     /// Makes every anchor look up its position again.
     #[inline]
     pub(super) fn rows_moved(&self) {
-        self.version.set(self.version() + 1);
+        self.version.set((self.version() + 1) % UNKNOWN);
+        if self.version() == 0 {
+            self.each_anchor(&mut |anchor| {
+                if let Link::Row(row) = anchor.link() {
+                    row.version.set(UNKNOWN);
+                }
+            });
+        }
     }
 
     pub(crate) fn each_anchor(&self, visit: &mut dyn FnMut(&Rc<Anchor>)) {

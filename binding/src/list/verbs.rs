@@ -255,17 +255,23 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
                 },
             );
         }
-        write::announce(at, &locked, None, self.changes_value(edit, list), |twin| {
-            let Some(branch) = twin.existing_branch() else {
-                return;
-            };
-            if branch.count_insides() > 0 {
-                self.follow_positions(&branch, edit, &removed, list);
-            }
-            for table in branch.tables() {
-                table.keying().follow_edit(&table, edit, &removed, list);
-            }
-        });
+        write::announce(
+            at,
+            &locked,
+            None,
+            self.changes_value(edit, list),
+            &mut |twin| {
+                let Some(branch) = twin.existing_branch() else {
+                    return;
+                };
+                if branch.count_insides() > 0 {
+                    self.follow_positions(&branch, edit, &removed, list);
+                }
+                for table in branch.tables() {
+                    table.keying().follow_edit(&table, edit, &removed, list);
+                }
+            },
+        );
         Ok(())
     }
 

@@ -27,6 +27,8 @@ pub(crate) struct Anchor {
     pub(super) depth: u32,
     /// Counts anchors from the root, and wraps. It only paces the checks for stack space.
     pub(crate) level: u8,
+    /// Whether the store is a memo's. Reads and writes ask, so it is kept at hand.
+    pub(super) is_cached: bool,
     /// Whether the anchor's own link leads nowhere.
     pub(crate) absent: Cell<bool>,
     /// Whether this anchor or one above it is absent.
@@ -47,7 +49,7 @@ pub(crate) struct RowLink {
     pub(crate) slot: Cell<u32>,
     /// The row's position, as of this version of the table.
     pub(crate) index: Cell<u32>,
-    pub(crate) version: Cell<u64>,
+    pub(crate) version: Cell<u32>,
 }
 
 pub(crate) struct InsideLink {
@@ -63,7 +65,7 @@ pub(crate) struct Kept(pub(super) SmallVec<[(Span, Box<dyn Any>); 1]>);
 
 impl Anchor {
     /// The root of a new store that has no value yet.
-    pub(crate) fn root(ty: &'static Type, owner: Option<At<'_>>) -> Rc<Self> {
+    pub(crate) fn root(ty: &'static Type, is_cached: bool, owner: Option<At<'_>>) -> Rc<Self> {
         assert!(
             u32::try_from(ty.size()).is_ok(),
             "`{ty}` is larger than the limit of 4 GiB"
@@ -71,6 +73,7 @@ impl Anchor {
         let mut store = StoreCore::default();
         store.origin = owner.map(|owner| Rc::clone(owner.anchor.store.origin()));
         let mut root = Self::new(Rc::new(store), Link::Root, ty);
+        root.is_cached = is_cached;
         root.depth = owner.map_or(0, |owner| owner.depth() + 1);
         let root = Rc::new(root);
         root.store.root.replace(Rc::downgrade(&root));
@@ -110,6 +113,7 @@ impl Anchor {
 
     fn new(store: Rc<StoreCore>, link: Link, ty: &'static Type) -> Self {
         Self {
+            is_cached: store.memo.get().is_some(),
             store,
             link,
             ty,
@@ -135,7 +139,11 @@ impl Anchor {
 
     #[inline]
     pub(crate) fn memo(&self) -> Option<&Memo> {
-        self.store.memo.get()
+        if self.is_cached {
+            self.store.memo.get()
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -161,7 +169,8 @@ impl Anchor {
     /// Whether the value is there, and so is every owner that it is computed from.
     #[inline]
     pub(crate) fn is_present(&self) -> bool {
-        !self.gone.get() && self.owner().is_none_or(|owner| owner.anchor.is_present())
+        let owners = || std::iter::successors(self.owner(), |owner| owner.anchor.owner());
+        !self.gone.get() && (!self.is_cached || owners().all(|owner| !owner.anchor.gone.get()))
     }
 
     pub(crate) fn kept(&self) -> Option<Rc<Kept>> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use keyway_lens::Offset;
 use keyway_lens::shape::Type;
 
-use super::{Anchor, At, Link, Span};
+use super::{Anchor, At, Link, Position};
 use crate::Transaction;
 
 /// A counted hold on an anchor. When a store's last one goes, its state is freed.
@@ -84,8 +84,7 @@ impl Drop for Handle {
 /// A held place of type `T`.
 pub struct Place<T> {
     handle: Handle,
-    offset: u32,
-    depth: u16,
+    position: Position,
     value: PhantomData<fn(T) -> T>,
 }
 
@@ -98,25 +97,18 @@ impl<T: 'static> Place<T> {
     #[inline]
     pub(crate) fn new(at: At<'_>, transaction: Option<&Transaction>) -> Self {
         assert!(at.ty.is::<T>(), "a binding has the type of its place");
-        let (offset, depth) = (at.span.offset, at.span.depth);
         Self {
             handle: Handle::carrying(at.anchor, transaction),
-            offset,
-            depth,
+            position: at.position,
             value: PhantomData,
         }
     }
 
     #[inline(always)]
     pub(crate) fn at(&self) -> At<'_> {
-        let span = Span {
-            offset: self.offset,
-            end: self.offset + size_of::<T>() as u32,
-            depth: self.depth,
-        };
         At {
             anchor: self.handle.anchor(),
-            span,
+            position: self.position,
             ty: Type::of::<T>(),
         }
     }
@@ -126,10 +118,16 @@ impl<T: 'static> Place<T> {
         self.handle.carried()
     }
 
-    /// Whether the value lies at a fixed offset in a store that no getter makes.
+    /// The place, if it lies at a fixed offset in a store that no getter makes, and its writes carry
+    /// nothing.
     #[inline(always)]
-    pub(crate) fn is_in_plain_root(&self) -> bool {
-        self.handle.0.is_root() && self.handle.0.memo().is_none()
+    pub(crate) fn in_plain_root(&self) -> Option<At<'_>> {
+        let anchor = &self.handle.0;
+        (anchor.is_root() && !anchor.is_cached).then_some(At {
+            anchor,
+            position: self.position,
+            ty: Type::of::<T>(),
+        })
     }
 
     /// The place that `offset` leads to, unless that has no size.
@@ -137,8 +135,7 @@ impl<T: 'static> Place<T> {
     pub(crate) fn field<Value>(&self, offset: Offset<T, Value>) -> Option<Place<Value>> {
         (size_of::<Value>() > 0).then(|| Place {
             handle: self.handle.clone(),
-            offset: self.offset + offset.bytes() as u32,
-            depth: self.depth + offset.fields() as u16,
+            position: self.position.beneath(offset.bytes(), offset.fields()),
             value: PhantomData,
         })
     }
@@ -149,8 +146,7 @@ impl<T> Clone for Place<T> {
     fn clone(&self) -> Self {
         Self {
             handle: self.handle.clone(),
-            offset: self.offset,
-            depth: self.depth,
+            position: self.position,
             value: PhantomData,
         }
     }
@@ -159,7 +155,7 @@ impl<T> Clone for Place<T> {
 impl<T> PartialEq for Place<T> {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(self.handle.anchor(), other.handle.anchor())
-            && (self.offset, self.depth) == (other.offset, other.depth)
+            && self.position == other.position
             && self.handle.carried() == other.handle.carried()
     }
 }

@@ -5,14 +5,14 @@ use std::fmt;
 use keyway_lens::shape::{Layout, Type};
 use keyway_lens::{Label, Labels, write_labels};
 
-use super::{At, Link, Span};
+use super::{At, Link, Position};
 
 impl fmt::Display for At<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let route = self.full_route();
         write!(f, "\\{}", route[0].anchor.ty)?;
         let mut labels = Labels::new();
-        for (position, at) in route.iter().enumerate() {
+        for (index, at) in route.iter().enumerate() {
             match &at.anchor.link {
                 Link::Inside(inside) => inside.step.labels(&mut labels),
                 Link::Row(row) => {
@@ -22,7 +22,7 @@ impl fmt::Display for At<'_> {
                         write!(f, "[id={id:?}]")?;
                     }
                 }
-                Link::Root | Link::Carrier(_) if position > 0 => {
+                Link::Root | Link::Carrier(_) if index > 0 => {
                     match at.anchor.memo().and_then(|memo| memo.source.step()) {
                         Some(step) => step.labels(&mut labels),
                         None => labels.push(Label::Member("map()")),
@@ -30,29 +30,29 @@ impl fmt::Display for At<'_> {
                 }
                 Link::Root | Link::Carrier(_) => {}
             }
-            name_fields(at.anchor.ty, at.span, &mut labels);
+            name_fields(at.anchor.ty, at.position, &mut labels);
         }
         write_labels(&labels, f)
     }
 }
 
 impl super::Anchor {
-    /// Prints the place at `span`, whose type may be unknown.
-    pub(crate) fn name(self: &std::rc::Rc<Self>, span: Span) -> String {
+    /// Prints the place at `position`, whose type may be unknown.
+    pub(crate) fn name(self: &std::rc::Rc<Self>, position: Position) -> String {
         // Printing reads no value, so the type is of no account.
         At {
             anchor: self,
-            span,
+            position,
             ty: self.ty,
         }
         .to_string()
     }
 }
 
-/// Finds the fields that lead from a value of type `ty` to `span`.
-fn name_fields(mut ty: &'static Type, span: Span, labels: &mut Labels<'_>) {
-    let mut offset = span.offset as usize;
-    for _ in 0..span.depth {
+/// Finds the fields that lead from a value of type `ty` to `position`.
+fn name_fields(mut ty: &'static Type, position: Position, labels: &mut Labels<'_>) {
+    let mut offset = position.offset();
+    for _ in 0..position.depth() {
         let fields = match ty.shape().map(|shape| shape.layout()) {
             Some(Layout::Struct(fields)) => *fields,
             _ => &[],

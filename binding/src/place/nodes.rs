@@ -1,13 +1,13 @@
 //! What is watched, held or branched from inside one anchor.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use keyway_lens::shape::Type;
 use smallvec::SmallVec;
 
-use super::{Anchor, At, Branch, Ops, Span};
+use super::observers::Observers;
+use super::{Anchor, At, Branch, Ops, Position, Span};
 use crate::graph::Observer;
 
 pub(crate) type CloneFn = fn(&dyn Any) -> Box<dyn Any>;
@@ -28,22 +28,19 @@ pub(crate) enum Watch {
     Branch,
 }
 
-/// Sorts nodes outer before inner, with all that is beneath a place right after it.
+/// A position and a [`Watch`], which sort in that order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeKey(u64);
 
 impl NodeKey {
     #[inline]
-    pub(crate) fn new(span: Span, watch: Watch) -> Self {
-        Self(u64::from(span.offset) << 32 | u64::from(span.depth) << 8 | watch as u64)
+    pub(crate) fn new(position: Position, watch: Watch) -> Self {
+        Self(position.0 | watch as u64)
     }
 
-    fn offset(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    fn depth(self) -> u16 {
-        (self.0 >> 8) as u16
+    #[inline]
+    pub(crate) fn position(self) -> Position {
+        Position(self.0 & !0xff)
     }
 }
 
@@ -60,9 +57,7 @@ pub(crate) struct Node {
 pub(crate) enum Content {
     Held(&'static Type, CloneFn),
     One(Rc<Observer>),
-    /// Observers by the order in which they were made.
-    #[allow(clippy::box_collection, reason = "keeps every node small")]
-    Many(Box<BTreeMap<u64, Rc<Observer>>>),
+    Many(Box<Observers>),
     Branch(Weak<Branch>),
 }
 
@@ -79,9 +74,8 @@ impl Node {
     #[inline]
     pub(crate) fn span(&self) -> Span {
         Span {
-            offset: self.key.offset(),
-            end: self.end,
-            depth: self.key.depth(),
+            position: self.key.position(),
+            end: self.end as usize,
         }
     }
 
@@ -95,62 +89,65 @@ impl Node {
         &self.content
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn each_observer(&self, mut visit: impl FnMut(&Rc<Observer>)) {
         match &self.content {
             Content::One(observer) => visit(observer),
-            Content::Many(observers) => observers.values().for_each(visit),
+            Content::Many(observers) => observers.each(visit),
             Content::Held(..) | Content::Branch(_) => {}
         }
     }
 }
 
 impl<'a> At<'a> {
-    /// Visits the nodes at this place and above it in its anchor, with their depths.
-    #[inline]
-    pub(crate) fn each_above(self, mut visit: impl FnMut(&Node, u32)) {
+    /// Visits the nodes at this place and above it in its anchor, with their depths. Says whether
+    /// there are any beneath it.
+    #[inline(always)]
+    pub(crate) fn each_above(self, mut visit: impl FnMut(&Node, u32)) -> bool {
         let nodes = self.anchor.nodes.borrow();
-        let nodes = nodes.as_slice();
-        let beneath = NodeKey::new(self.span, Watch::Branch);
-        let mut next = nodes
-            .partition_point(|node| node.key < beneath)
-            .wrapping_sub(1);
+        let (nodes, offset) = (nodes.as_slice(), self.position.offset());
+        let beneath = count_before(nodes, NodeKey::new(self.position, Watch::Branch));
+        let mut next = beneath.wrapping_sub(1);
         while let Some(node) = nodes.get(next) {
-            if node.span().contains(self.span) {
-                visit(node, self.anchor.depth + u32::from(node.key.depth()));
+            if offset < node.end as usize {
+                visit(node, self.anchor.depth + node.key.position().depth());
             }
             next = node.outer as usize;
         }
+        nodes
+            .get(beneath)
+            .is_some_and(|node| node.key.position().offset() < self.span().end)
     }
 
-    /// Whether a write here concerns no one: no node, anchor above or listener.
+    /// Whether anything in this place's anchor is watched, held or branched from.
     #[inline(always)]
-    pub(crate) fn is_unwatched(self) -> bool {
-        self.anchor.is_root()
-            && self.anchor.nodes.borrow().is_empty()
-            && self.anchor.store.listeners.borrow().is_empty()
+    pub(crate) fn anchor_has_nodes(self) -> bool {
+        !self.anchor.nodes.borrow().is_empty()
     }
 
     #[inline]
     pub(crate) fn has_nodes_beneath(self) -> bool {
         let nodes = self.anchor.nodes.borrow();
-        let first = NodeKey::new(self.span, Watch::Branch);
-        let start = nodes.partition_point(|node| node.key < first);
         nodes
-            .get(start)
-            .is_some_and(|node| self.span.contains(node.span()))
+            .get(count_before(
+                &nodes,
+                NodeKey::new(self.position, Watch::Branch),
+            ))
+            .is_some_and(|node| node.key.position().offset() < self.span().end)
     }
 
     /// Visits the nodes beneath this place in its anchor, and its own from `first` on. Each comes
     /// with its place, if it knows the type there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn each_beneath(self, first: Watch, mut visit: impl FnMut(&Node, Option<At<'a>>)) {
         let nodes = self.anchor.nodes.borrow();
-        let first = NodeKey::new(self.span, first);
-        let start = nodes.partition_point(|node| node.key < first);
+        let (start, end) = (
+            count_before(&nodes, NodeKey::new(self.position, first)),
+            self.span().end,
+        );
         for node in nodes[start..]
             .iter()
-            .take_while(|node| self.span.contains(node.span()))
+            .take_while(|node| node.key.position().offset() < end)
         {
             let ty = match (&node.content, node.ops) {
                 (_, Some(ops)) => Some(ops.ty()),
@@ -162,7 +159,7 @@ impl<'a> At<'a> {
                 node,
                 ty.map(|ty| At {
                     anchor: self.anchor,
-                    span: node.span(),
+                    position: node.key.position(),
                     ty,
                 }),
             );
@@ -185,10 +182,10 @@ impl<'a> At<'a> {
         match self.search(&nodes, watch) {
             Err(index) => self.insert(&mut nodes, index, watch, ops, Content::One(observer)),
             Ok(index) => match &mut nodes[index].content {
-                Content::Many(all) => drop(all.insert(observer.serial(), observer)),
+                Content::Many(all) => all.insert(observer),
                 Content::One(first) => {
-                    let both = [Rc::clone(first), observer].map(|one| (one.serial(), one));
-                    nodes[index].content = Content::Many(Box::new(both.into()));
+                    let both = Observers::of(Rc::clone(first), observer);
+                    nodes[index].content = Content::Many(Box::new(both));
                 }
                 Content::Held(..) | Content::Branch(_) => unreachable!("this node has observers"),
             },
@@ -241,7 +238,7 @@ impl<'a> At<'a> {
     }
 
     fn search(self, nodes: &[Node], watch: Watch) -> Result<usize, usize> {
-        nodes.binary_search_by_key(&NodeKey::new(self.span, watch), |node| node.key)
+        nodes.binary_search_by_key(&NodeKey::new(self.position, watch), |node| node.key)
     }
 
     fn insert(
@@ -252,12 +249,12 @@ impl<'a> At<'a> {
         ops: Option<&'static Ops>,
         content: Content,
     ) {
-        let key = NodeKey::new(self.span, watch);
+        let key = NodeKey::new(self.position, watch);
         nodes.insert(
             index,
             Node {
                 key,
-                end: self.span.end,
+                end: self.span().end as u32,
                 outer: NONE,
                 ops,
                 content,
@@ -275,7 +272,7 @@ impl Anchor {
         };
         let is_empty = match &mut nodes[index].content {
             Content::One(observer) => observer.serial() == serial,
-            Content::Many(observers) => observers.remove(&serial).is_some() && observers.is_empty(),
+            Content::Many(observers) => observers.remove(serial),
             Content::Held(..) | Content::Branch(_) => false,
         };
         if is_empty {
@@ -284,20 +281,11 @@ impl Anchor {
     }
 
     /// Visits every node, with its depth.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn each_node(&self, mut visit: impl FnMut(&Node, u32)) {
         for node in self.nodes.borrow().iter() {
-            visit(node, self.depth + u32::from(node.key.depth()));
+            visit(node, self.depth + node.key.position().depth());
         }
-    }
-
-    /// The span of the node `key`.
-    pub(crate) fn span_of(&self, key: NodeKey) -> Option<Span> {
-        self.nodes
-            .borrow()
-            .iter()
-            .find(|node| node.key == key)
-            .map(Node::span)
     }
 
     pub(crate) fn branches(&self) -> SmallVec<[Rc<Branch>; 2]> {
@@ -316,6 +304,14 @@ impl Anchor {
         relink(&mut branches, 0);
         self.nodes.replace(branches);
         rest
+    }
+}
+
+#[inline(always)]
+fn count_before(nodes: &[Node], key: NodeKey) -> usize {
+    match nodes {
+        [only] => usize::from(only.key < key),
+        _ => nodes.partition_point(|node| node.key < key),
     }
 }
 

@@ -54,7 +54,7 @@ impl<'a> At<'a> {
         for (shared, (a, b)) in mine.iter().zip(&theirs).enumerate() {
             // An entry's `Option` and its payload differ in type; the first is the outer.
             let (above, beneath) = match a.anchor.ty == b.anchor.ty {
-                true => (a.span.contains(b.span), b.span.contains(a.span)),
+                true => (a.span().contains(b.span()), b.span().contains(a.span())),
                 false => (a.anchor.is_root(), b.anchor.is_root()),
             };
             match (above, beneath, mine.get(shared + 1), theirs.get(shared + 1)) {
@@ -82,7 +82,9 @@ impl<'a> At<'a> {
         let Relation::Apart(shared) = self.relation(reader) else {
             return false;
         };
-        self.anchor.memo().is_none() && self.route()[1..=shared].iter().all(through_vec)
+        // With twins about, a write to one row can make a lent row's anchor leave or take another.
+        let rows_stay = shared == 0 || !self.anchor.store.aliased.get();
+        !self.anchor.is_cached && rows_stay && self.route()[1..=shared].iter().all(through_vec)
     }
 }
 

@@ -5,41 +5,56 @@ use keyway_lens::shape::Type;
 
 use super::Anchor;
 
-/// The bytes that a run of stored fields leads to.
+/// Where a run of stored fields leads: its offset, and then how many fields it passes.
 ///
-/// A struct may share its bytes with its only field, so the number of fields passed tells them
-/// apart. A field with no size has no bytes to be known by, and gets an anchor instead.
+/// A struct may share its offset with its first field, and the count tells them apart. So positions
+/// sort outer before inner, with all that is beneath a place right after it. A field with no size
+/// has no offset to be known by, and gets an anchor instead.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position(pub(super) u64);
+
+impl Position {
+    const WHOLE: Self = Self(0);
+
+    /// The lowest byte stays free, for a `NodeKey`.
+    #[inline(always)]
+    pub(super) fn beneath(self, bytes: usize, fields: u32) -> Self {
+        Self(self.0 + ((bytes as u64) << 32) + (u64::from(fields) << 8))
+    }
+
+    #[inline(always)]
+    pub(super) fn offset(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn depth(self) -> u32 {
+        self.0 as u32 >> 8
+    }
+}
+
+/// A position, and where the value there ends.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
-    pub(super) offset: u32,
-    pub(super) end: u32,
-    pub(super) depth: u16,
+    pub(super) position: Position,
+    pub(super) end: usize,
 }
 
 impl Span {
-    #[inline]
-    pub(super) fn whole(of: &Type) -> Self {
-        Self {
-            offset: 0,
-            end: of.size() as u32,
-            depth: 0,
-        }
-    }
-
     /// Whether `other` is this place or lies beneath it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(self, other: Self) -> bool {
-        self.offset <= other.offset && other.end <= self.end && self.depth <= other.depth
+        self.position <= other.position && other.position.offset() < self.end
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_whole(self) -> bool {
-        self.depth == 0
+        self.position == Position::WHOLE
     }
 
     #[inline]
     pub(crate) fn touches(self, bytes: &std::ops::Range<usize>) -> bool {
-        (self.offset as usize) < bytes.end && bytes.start < self.end as usize
+        self.position.offset() < bytes.end && bytes.start < self.end
     }
 }
 
@@ -47,7 +62,7 @@ impl Span {
 #[derive(Clone, Copy)]
 pub(crate) struct At<'a> {
     pub(super) anchor: &'a Rc<Anchor>,
-    pub(super) span: Span,
+    pub(super) position: Position,
     pub(super) ty: &'static Type,
 }
 
@@ -56,8 +71,18 @@ impl<'a> At<'a> {
     pub(crate) fn whole(anchor: &'a Rc<Anchor>) -> Self {
         Self {
             anchor,
-            span: Span::whole(anchor.ty),
+            position: Position::WHOLE,
             ty: anchor.ty,
+        }
+    }
+
+    /// The same place, with a type that the compiler can see.
+    #[inline(always)]
+    pub(crate) fn known_as<T: 'static>(self) -> Self {
+        assert!(self.ty.is::<T>(), "a place is read as its own type");
+        Self {
+            ty: Type::of::<T>(),
+            ..self
         }
     }
 
@@ -68,7 +93,17 @@ impl<'a> At<'a> {
 
     #[inline]
     pub(crate) fn span(self) -> Span {
-        self.span
+        // Only a whole anchor can have no size, and it must still contain itself.
+        let end = self.position.offset() + self.ty.size().max(1);
+        Span {
+            position: self.position,
+            end,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn position(self) -> Position {
+        self.position
     }
 
     #[inline]
@@ -79,7 +114,7 @@ impl<'a> At<'a> {
     /// How far the place is from the root. Observers of outer places run first.
     #[inline]
     pub(crate) fn depth(self) -> u32 {
-        self.anchor.depth + u32::from(self.span.depth)
+        self.anchor.depth + self.position.depth()
     }
 
     /// The same fields of `twin`, an anchor that reaches the same value by another way.
@@ -87,7 +122,7 @@ impl<'a> At<'a> {
         assert!(twin.ty == self.anchor.ty, "twin anchors have one type");
         At {
             anchor: twin,
-            span: self.span,
+            position: self.position,
             ty: self.ty,
         }
     }
@@ -95,19 +130,13 @@ impl<'a> At<'a> {
     /// The place that `offset` leads to, unless that has no size.
     pub(crate) fn field(self, offset: AnyOffset) -> Option<Self> {
         assert!(offset.root_type() == self.ty, "a path's steps meet");
-        let (start, ty) = (
-            self.span.offset + offset.bytes() as u32,
+        let (position, ty) = (
+            self.position.beneath(offset.bytes(), offset.fields()),
             offset.value_type(),
         );
-        let depth = self.span.depth + offset.fields() as u16;
-        let span = Span {
-            offset: start,
-            end: start + ty.size() as u32,
-            depth,
-        };
         (ty.size() > 0).then_some(Self {
             anchor: self.anchor,
-            span,
+            position,
             ty,
         })
     }
@@ -115,7 +144,7 @@ impl<'a> At<'a> {
     pub(crate) fn downgrade(self) -> WeakLocation {
         WeakLocation {
             anchor: Rc::downgrade(self.anchor),
-            span: self.span,
+            position: self.position,
             ty: self.ty,
         }
     }
@@ -123,7 +152,7 @@ impl<'a> At<'a> {
     pub(crate) fn to_owned(self) -> Location {
         Location {
             anchor: Rc::clone(self.anchor),
-            span: self.span,
+            position: self.position,
             ty: self.ty,
         }
     }
@@ -133,14 +162,14 @@ impl<'a> At<'a> {
 #[derive(Clone)]
 pub(crate) struct Location {
     anchor: Rc<Anchor>,
-    span: Span,
+    position: Position,
     ty: &'static Type,
 }
 
 impl Location {
     pub(crate) fn whole(anchor: Rc<Anchor>) -> Self {
         Self {
-            span: Span::whole(anchor.ty),
+            position: Position::WHOLE,
             ty: anchor.ty,
             anchor,
         }
@@ -150,7 +179,7 @@ impl Location {
     pub(crate) fn at(&self) -> At<'_> {
         At {
             anchor: &self.anchor,
-            span: self.span,
+            position: self.position,
             ty: self.ty,
         }
     }
@@ -160,7 +189,7 @@ impl Location {
 #[derive(Clone)]
 pub(crate) struct WeakLocation {
     anchor: Weak<Anchor>,
-    span: Span,
+    position: Position,
     ty: &'static Type,
 }
 
@@ -168,7 +197,7 @@ impl WeakLocation {
     pub(crate) fn upgrade(&self) -> Option<Location> {
         Some(Location {
             anchor: self.anchor.upgrade()?,
-            span: self.span,
+            position: self.position,
             ty: self.ty,
         })
     }

@@ -69,7 +69,7 @@ impl Drop for StoreCore {
     fn drop(&mut self) {
         if let Some(memo) = self.memo.take() {
             // A getter may hold the last binding to a long chain of derived values.
-            crate::graph::with_stack(|| drop(memo));
+            crate::graph::nested(|| drop(memo));
         }
     }
 }

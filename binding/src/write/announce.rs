@@ -11,6 +11,7 @@ use crate::graph::Urgency;
 use crate::place::{Anchor, At, Link, Locked, Node, Watch};
 
 /// One anchor that a write passes through.
+#[derive(Clone, Copy)]
 struct Passage<'a> {
     /// The place in that anchor which is, or leads to, the written one.
     at: At<'a>,
@@ -70,64 +71,73 @@ pub(crate) fn each_twin(target: At<'_>, mut visit: impl FnMut(At<'_>)) {
     });
 }
 
-/// Wakes the observers at and above `target`, and calls `beneath` for it in each anchor.
+/// Wakes the observers at and above `target`. Calls `beneath` for it in each anchor that has any
+/// node beneath it.
 #[inline(always)]
 pub(crate) fn announce(
     target: At<'_>,
     locked: &Locked<'_>,
     old: Option<&dyn Any>,
     changed: bool,
-    mut beneath: impl FnMut(At<'_>),
+    beneath: &mut dyn FnMut(At<'_>),
 ) {
     each_passage(
         target,
-        |Passage {
-             at,
-             is_own,
-             is_target,
-         }| {
-            let anchor = at.anchor();
-            let old = old.filter(|_| is_target && at.span().is_whole());
-            match anchor.link() {
-                Link::Row(row) if row.table.minds(at.span()) => {
-                    if let Some(new) = locked.get(At::whole(anchor)) {
-                        row.table
-                            .keying()
-                            .row_written(anchor, is_own, changed, old, new);
-                    }
-                }
-                Link::Inside(inside) if at.span().is_whole() => {
-                    if let Some(id) = &inside.id
-                        && let Some(new) = locked.get(at)
-                        && Shape::of_value(new).and_then(|shape| shape.id(new)) != Some(&**id)
-                    {
-                        for twin in inside.branch.insides_by(&*inside.step) {
-                            if !matches!(twin.link(), Link::Inside(link) if link.id.is_none()) {
-                                follow_inside(&twin, Some(old.unwrap_or(new)), Some(new));
-                            }
-                        }
-                    }
-                }
-                _ => {}
+        #[inline(always)]
+        |passage| {
+            let Passage { at, is_target, .. } = passage;
+            let may_change_id = match at.anchor().link() {
+                Link::Row(row) => row.table.minds(at.span()),
+                Link::Inside(inside) => at.span().is_whole() && inside.id.is_some(),
+                Link::Root | Link::Carrier(_) => false,
+            };
+            if may_change_id {
+                follow_id(passage, locked, old, changed);
             }
-            if !anchor.gone.get() {
-                wake_above(at, changed);
-                if is_target {
-                    beneath(at);
-                }
+            if !at.anchor().gone.get() && wake_above(at, changed) && is_target {
+                beneath(at);
             }
         },
     );
 }
 
-/// Wakes the observers at and above `at` in its own anchor.
-#[inline]
-pub(crate) fn wake_above(at: At<'_>, changed: bool) {
-    at.each_above(|node, depth| {
-        if (changed && node.is(Watch::Value)) || node.is(Watch::Write) {
-            wake(at.anchor(), node, depth);
+/// Lets a row or a payload react to a write that may have changed its id.
+#[inline(never)]
+fn follow_id(passage: Passage<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, changed: bool) {
+    let anchor = passage.at.anchor();
+    let old = old.filter(|_| passage.is_target && passage.at.span().is_whole());
+    let Some(new) = locked.get(At::whole(anchor)) else {
+        return;
+    };
+    match anchor.link() {
+        Link::Row(row) => row
+            .table
+            .keying()
+            .row_written(anchor, passage.is_own, changed, old, new),
+        Link::Inside(inside)
+            if Shape::of_value(new).and_then(|shape| shape.id(new)) != inside.id.as_deref() =>
+        {
+            for twin in inside.branch.insides_by(&*inside.step) {
+                if matches!(twin.link(), Link::Inside(link) if link.id.is_some()) {
+                    follow_inside(&twin, Some(old.unwrap_or(new)), Some(new));
+                }
+            }
         }
-    });
+        _ => {}
+    }
+}
+
+/// Wakes the observers at and above `at` in its own anchor, and says whether it has nodes beneath.
+#[inline(always)]
+fn wake_above(at: At<'_>, changed: bool) -> bool {
+    at.each_above(
+        #[inline(always)]
+        |node, depth| {
+            if (changed && node.is(Watch::Value)) || node.is(Watch::Write) {
+                wake(at.anchor(), node, depth);
+            }
+        },
+    )
 }
 
 /// Wakes the observers of one kind in `anchor`.
@@ -139,15 +149,13 @@ pub(crate) fn wake_kind(anchor: &Anchor, watch: Watch) {
     });
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn wake(anchor: &Anchor, node: &Node, depth: u32) {
-    let is_refresh = anchor.memo().is_some_and(|memo| memo.is_running());
-    let urgency = if is_refresh {
-        Urgency::Confirmed
+    if anchor.memo().is_some_and(|memo| memo.is_running()) {
+        node.each_observer(|observer| observer.wake(Urgency::Confirmed, depth, 0));
     } else {
-        Urgency::Dirty
-    };
-    node.each_observer(|observer| observer.wake(urgency, depth, 0));
+        node.each_observer(|observer| observer.wake(Urgency::Dirty, depth, 0));
+    }
 }
 
 /// Wakes the observers at and above `target` on every way to it, with nothing compared.

@@ -13,7 +13,7 @@ use crate::graph::deep;
 use crate::place::{Anchor, At, Branch, Content, Kept, Link, View, Watch};
 
 /// Tells the observers in a memo's store how its root changed.
-#[inline]
+#[inline(always)]
 pub(crate) fn republish(root: At<'_>, old: &dyn Any, new: &dyn Any) {
     beneath(
         Watch::Value,
@@ -24,7 +24,7 @@ pub(crate) fn republish(root: At<'_>, old: &dyn Any, new: &dyn Any) {
 }
 
 /// Wakes the observers beneath `new` whose values differ, and its own from `first` on.
-#[inline]
+#[inline(always)]
 pub(super) fn beneath<'a>(
     first: Watch,
     old: Option<View<'a>>,
@@ -32,28 +32,32 @@ pub(super) fn beneath<'a>(
     new: View<'a>,
 ) {
     let anchor = new.at().anchor();
-    new.at().each_beneath(first, |node, at| {
-        let Some(at) = at else {
-            if node.is(Watch::Write) {
-                wake(anchor, node, new.at().depth());
+    new.at().each_beneath(
+        first,
+        #[inline(always)]
+        |node, at| {
+            let Some(at) = at else {
+                if node.is(Watch::Write) {
+                    wake(anchor, node, new.at().depth());
+                }
+                return;
+            };
+            let Some(new) = new.narrow(at) else { return };
+            let old = match old {
+                Some(old) => old.narrow(at),
+                None => kept.and_then(|kept| kept.view(at)),
+            };
+            if let Some(ops) = node.ops() {
+                if !old.is_some_and(|old| old.same_as(new, ops)) {
+                    wake(anchor, node, at.depth());
+                }
+            } else if let Content::Branch(branch) = node.content()
+                && let Some(branch) = branch.upgrade()
+            {
+                follow_branch(&branch, old.map(View::get), new.get());
             }
-            return;
-        };
-        let Some(new) = new.narrow(at) else { return };
-        let old = match old {
-            Some(old) => old.narrow(at),
-            None => kept.and_then(|kept| kept.view(at)),
-        };
-        if let Some(ops) = node.ops() {
-            if !old.is_some_and(|old| old.same_as(new, ops)) {
-                wake(anchor, node, at.depth());
-            }
-        } else if let Content::Branch(branch) = node.content()
-            && let Some(branch) = branch.upgrade()
-        {
-            follow_branch(&branch, old.map(View::get), new.get());
-        }
-    });
+        },
+    );
 }
 
 fn follow_branch(branch: &Branch, old: Option<&dyn Any>, new: &dyn Any) {

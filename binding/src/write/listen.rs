@@ -136,7 +136,7 @@ pub(crate) fn report_run(observer: &Observer) {
     #[cold]
     fn report(observer: &Observer) {
         let mut heard: Vec<(Rc<dyn Listener>, Vec<String>)> = Vec::new();
-        observer.each_watched(&mut |anchor, span| {
+        observer.each_watched(&mut |anchor, position| {
             for listener in listeners(anchor.store())
                 .into_iter()
                 .filter(|one| one.hears_observers())
@@ -145,8 +145,8 @@ pub(crate) fn report_run(observer: &Observer) {
                     .iter_mut()
                     .find(|(known, _)| Rc::ptr_eq(known, &listener))
                 {
-                    Some((_, watched)) => watched.push(anchor.name(span)),
-                    None => heard.push((listener, vec![anchor.name(span)])),
+                    Some((_, watched)) => watched.push(anchor.name(position)),
+                    None => heard.push((listener, vec![anchor.name(position)])),
                 }
             }
         });

@@ -23,6 +23,25 @@ use crate::state::{self, State, typed, typed_mut};
 /// The target had vanished, so nothing was written.
 pub(crate) struct Dropped;
 
+/// Whether a write to `at`, a place in a plain root, is allowed and concerns no one.
+#[inline(always)]
+pub(crate) fn is_quiet(at: At<'_>) -> bool {
+    let store = at.anchor().store();
+    at.is_unshared()
+        && !at.anchor_has_nodes()
+        && store.listeners.borrow().is_empty()
+        && store.editing.borrow().is_empty()
+        && !graph::is_deriving()
+}
+
+/// Replaces the value at `at`, which [`is_quiet`].
+#[inline(always)]
+pub(crate) fn set_quietly<T: State>(at: At<'_>, mut value: T) {
+    if let Some(place) = at.lock().get_mut() {
+        std::mem::swap(typed_mut(place), &mut value);
+    }
+}
+
 /// Replaces the value at `at`.
 #[inline(always)]
 #[track_caller]
@@ -73,9 +92,7 @@ fn exchange<T: ?Sized>(
 ) -> Result<(), Dropped> {
     let mut locked = at.lock();
     let changed = swap(locked.get_mut().ok_or(Dropped)?, value);
-    if !at.is_unwatched() {
-        replaced(&at, &locked, erase(value), changed);
-    }
+    replaced(&at, &locked, erase(value), changed);
     Ok(())
 }
 
@@ -87,10 +104,8 @@ fn replaced(at: &At<'_>, locked: &Locked<'_>, old: &dyn Any, changed: bool) {
     {
         report(at, Change::Replaced { old, new, changed });
     }
-    announce(at, locked, Some(old), changed, |twin| {
-        if twin.has_nodes_beneath()
-            && let Some(new) = locked.get(twin)
-        {
+    announce(at, locked, Some(old), changed, &mut |twin| {
+        if let Some(new) = locked.get(twin) {
             diff::beneath(
                 Watch::Branch,
                 Some(View::new(twin, old)),
@@ -187,6 +202,7 @@ pub(crate) fn update_in_place<Out>(
 }
 
 /// Copies what is watched beneath `at`, and the whole value if a listener needs it.
+#[inline]
 fn before_edit(at: &At<'_>, locked: &Locked<'_>, ops: Option<ValueOps>) -> Option<Box<dyn Any>> {
     each_twin(*at, |twin| {
         if twin.has_nodes_beneath()
@@ -206,10 +222,8 @@ fn after_edit(at: &At<'_>, locked: &Locked<'_>, old: Option<&dyn Any>) {
     {
         report(at, Change::EditedInPlace { old, new });
     }
-    announce(at, locked, None, true, |twin| {
-        if twin.has_nodes_beneath()
-            && let Some(new) = locked.get(twin)
-        {
+    announce(at, locked, None, true, &mut |twin| {
+        if let Some(new) = locked.get(twin) {
             let kept = twin.anchor().keep(None);
             diff::beneath(Watch::Branch, None, kept.as_deref(), View::new(twin, new));
         }
