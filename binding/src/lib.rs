@@ -10,6 +10,7 @@ mod place;
 mod reference;
 mod state;
 mod subscription;
+mod threads;
 mod transaction;
 mod views;
 mod write;
@@ -21,6 +22,10 @@ pub use handles::{
 pub use list::{ForEach, RowChange, RowId, SlotId};
 pub use state::State;
 pub use subscription::{Scope, Subscription, SubscriptionId, effect};
+pub use threads::{
+    Loader, REMOTE_QUEUE_LIMIT, Remote, RemoteError, Snapshots, Task, drain_remotes,
+    set_drain_waker,
+};
 pub use transaction::{Transaction, with_transaction};
 pub use views::{RowBinding, Rows};
 
@@ -35,6 +40,7 @@ pub mod extend {
 pub mod prelude {
     pub use crate::{Bindable, Binding, ReadBinding, State, Store, WeakBinding};
     pub use crate::{ForEach, RowChange, SlotId};
+    pub use crate::{Loader, Remote, RemoteError, Snapshots, Task, drain_remotes, set_drain_waker};
     pub use crate::{RowBinding, Rows};
     pub use crate::{Scope, Subscription, batch, derived, effect, untracked};
     pub use crate::{Transaction, with_transaction};

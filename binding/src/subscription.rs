@@ -88,6 +88,23 @@ impl Scope {
         self.0.borrow_mut().push(Box::new(value));
     }
 
+    /// A `T` among the newest things that the scope keeps, which is added if there is none.
+    pub(crate) fn recent<T: Default + 'static>(&self) -> Rc<T> {
+        let find = |kept: &dyn Any| kept.downcast_ref::<Rc<T>>().cloned();
+        let known = self
+            .0
+            .borrow()
+            .iter()
+            .rev()
+            .take(16)
+            .find_map(|kept| find(&**kept));
+        known.unwrap_or_else(|| {
+            let new = Rc::<T>::default();
+            self.keep(Rc::clone(&new));
+            new
+        })
+    }
+
     /// Runs an [`effect`] until the scope ends.
     pub fn effect(&self, react: impl FnMut() + 'static) {
         self.keep(effect(react));

@@ -17,7 +17,7 @@ pub use context::{Origin, current_origin, with_origin};
 pub(crate) use memo::{Memo, Sent, Source, publish, publish_boxed};
 pub(crate) use observer::{Body, Observer, Urgency};
 pub use runtime::{MAX_ROUNDS, batch, current_step};
-pub(crate) use runtime::{check_may_write, is_deriving, round, start};
+pub(crate) use runtime::{check_may_write, is_deriving, is_settled, round, start};
 pub use tracking::untracked;
 pub(crate) use tracking::{is_tracking, track};
 

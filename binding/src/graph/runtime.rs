@@ -107,6 +107,11 @@ pub fn current_step() -> u64 {
     })
 }
 
+/// Whether no write, batch or observer is under way.
+pub(crate) fn is_settled() -> bool {
+    RUNTIME.with(|runtime| runtime.batches.get() == 0)
+}
+
 #[inline(always)]
 pub(crate) fn round() -> u32 {
     RUNTIME.with(|runtime| runtime.round.get())

@@ -24,6 +24,8 @@ pub(crate) struct StoreCore {
     /// The places that an `update` is editing a copy of.
     pub(crate) editing: RefCell<Vec<Location>>,
     pub(crate) listeners: RefCell<Vec<Weak<dyn Listener>>>,
+    /// Dropped when the store closes, which is how other threads learn of that.
+    pub(crate) attached: RefCell<Option<Rc<dyn std::any::Any>>>,
     /// Hashes of the ids that were logged as shared by several rows.
     pub(crate) logged_ids: RefCell<Vec<u64>>,
 }
@@ -60,6 +62,7 @@ impl StoreCore {
             }
             dropped.push((anchor.take_observers(), anchor));
         }
+        self.attached.take();
         self.listeners.take();
         self.memory.clear();
     }

@@ -1,0 +1,173 @@
+use std::cell::Cell;
+use std::fmt;
+use std::marker::PhantomData;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::desk::{DESK, Destination, Link};
+use super::mailbox::{Job, RemoteError, Topic, WhenFull};
+use crate::graph::{Origin, current_origin, current_step};
+use crate::state::typed;
+use crate::{Binding, State, Subscription};
+
+/// Writes to a binding from any thread.
+///
+/// Writes are applied on the store's thread by [`drain_remotes`](crate::drain_remotes), each once and
+/// in the order sent, whichever remotes they came through. A remote follows its row as the binding
+/// does, and does not keep the store alive. [`History`](crate::History) leaves its writes alone.
+///
+/// ```
+/// use keyway_binding::prelude::*;
+///
+/// let nights = Store::new(0).binding();
+/// let remote = Remote::new(&nights);
+/// let worker = std::thread::spawn(move || {
+///     remote.set(3)?;
+///     remote.update(|nights| *nights += 1)
+/// });
+/// assert_eq!(worker.join().unwrap(), Ok(()));
+/// drain_remotes();
+/// assert_eq!(nights.get(), 4);
+/// ```
+pub struct Remote<T> {
+    link: Arc<Link>,
+    topic: Topic,
+    value: PhantomData<fn(T)>,
+}
+
+struct Target {
+    destination: Destination,
+    /// The ticket and the step at which the user last changed the place.
+    user_write: Cell<Option<(u64, u64)>>,
+    _watching: Subscription,
+}
+
+impl<T: State> Remote<T> {
+    /// A remote for the place of `binding`. Its writes carry the binding's transaction.
+    pub fn new(binding: &Binding<T>) -> Self {
+        let at = binding.0.at();
+        let target = Rc::new_cyclic(|target: &Weak<Target>| {
+            let target = target.clone();
+            Target {
+                destination: Destination::new(&binding.0),
+                user_write: Cell::new(None),
+                _watching: binding.on_change(move || target.upgrade().iter().for_each(note_change)),
+            }
+        });
+        Self {
+            link: Arc::new(Link::open(Some(at), |_| target)),
+            topic: Topic::Place(Rc::as_ptr(at.anchor()).addr(), at.span()),
+            value: PhantomData,
+        }
+    }
+
+    /// Sends a new value. While [`REMOTE_QUEUE_LIMIT`](crate::REMOTE_QUEUE_LIMIT) writes are queued,
+    /// a worker waits here; the store's own thread never does.
+    pub fn set(&self, value: T) -> Result<(), RemoteError>
+    where
+        T: Send,
+    {
+        self.post(WhenFull::Wait, |binding| binding.set(value))
+    }
+
+    /// Sends `edit`, to be run as by [`Binding::update`]. It waits as [`set`](Self::set) does.
+    pub fn update(&self, edit: impl FnOnce(&mut T) + Send + 'static) -> Result<(), RemoteError> {
+        self.post(WhenFull::Wait, |binding| binding.update(edit))
+    }
+
+    /// Sends any work on the binding, such as a list verb or an `update_in_place`, which copy nothing.
+    /// Its writes are one batch. It waits as [`set`](Self::set) does.
+    pub fn send(&self, work: impl FnOnce(&Binding<T>) + Send + 'static) -> Result<(), RemoteError> {
+        self.post(WhenFull::Wait, |binding| crate::batch(|| work(binding)))
+    }
+
+    /// As [`set`](Self::set), but gives [`RemoteError::Full`] and does not wait.
+    pub fn try_set(&self, value: T) -> Result<(), RemoteError>
+    where
+        T: Send,
+    {
+        self.post(WhenFull::Refuse, |binding| binding.set(value))
+    }
+
+    /// As [`update`](Self::update), but gives [`RemoteError::Full`] and does not wait.
+    pub fn try_update(
+        &self,
+        edit: impl FnOnce(&mut T) + Send + 'static,
+    ) -> Result<(), RemoteError> {
+        self.post(WhenFull::Refuse, |binding| binding.update(edit))
+    }
+
+    /// Sends a value that replaces the last one sent this way to the same place, if that is still
+    /// queued. It never waits, so it suits progress and readings.
+    ///
+    /// The value never lands after a later write: it keeps its turn among remote writes, and is
+    /// dropped if the user changes the place first.
+    pub fn set_latest(&self, value: T) -> Result<(), RemoteError>
+    where
+        T: Send,
+    {
+        // The target hears of a change only when its step ends, maybe after this reaction to it.
+        let own_step = self.link.mailbox.is_home().then(current_step);
+        let job = job::<T>(
+            move |target, ticket, binding| match target.user_write.get() {
+                Some((later, step)) if ticket < later && own_step != Some(step) => {}
+                _ => binding.set(value),
+            },
+        );
+        self.link.mailbox.post_latest(&self.link, self.topic, job)
+    }
+
+    /// Whether the store is gone, so that a worker can stop early.
+    pub fn is_closed(&self) -> bool {
+        self.link.check().is_err()
+    }
+
+    fn post(
+        &self,
+        when_full: WhenFull,
+        write: impl FnOnce(&Binding<T>) + Send + 'static,
+    ) -> Result<(), RemoteError> {
+        let job = job::<T>(|_, _, binding| write(binding));
+        self.link.mailbox.post(&self.link, when_full, job)
+    }
+}
+
+fn job<T: State>(write: impl FnOnce(&Target, u64, &Binding<T>) + Send + 'static) -> Job {
+    // The mutex is never locked. It lets a value that is not `Sync` lie in a shared map.
+    let write = Mutex::new(write);
+    Box::new(move |target, ticket| {
+        let target = typed::<Target>(target);
+        if let Some(place) = target.destination.place() {
+            write.into_inner()(target, ticket, &Binding(place));
+        }
+    })
+}
+
+fn note_change(target: &Rc<Target>) {
+    if current_origin() == Origin::User {
+        let ticket = DESK.with(|desk| desk.mailbox.ticket());
+        target.user_write.set(Some((ticket, current_step())));
+    }
+}
+
+impl<T> Clone for Remote<T> {
+    fn clone(&self) -> Self {
+        Self {
+            link: Arc::clone(&self.link),
+            topic: self.topic,
+            value: PhantomData,
+        }
+    }
+}
+
+// A panic cannot leave the mailbox half changed, since no user code runs under its locks.
+impl<T> std::panic::UnwindSafe for Remote<T> {}
+impl<T> std::panic::RefUnwindSafe for Remote<T> {}
+
+impl<T> fmt::Debug for Remote<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Remote").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,108 @@
+use std::cell::Cell;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use arc_swap::ArcSwap;
+
+use super::desk::{Address, DESK, Destination, Link};
+use crate::graph::{Observer, untracked};
+use crate::place::Watch;
+use crate::state::typed;
+use crate::{Bindable, State, Subscription};
+
+/// Reads a binding's value from any thread, without waiting.
+///
+/// A write only asks for a drain; [`drain_remotes`](crate::drain_remotes) then publishes one copy
+/// of the value, never from the middle of a batch. Once the last clone is dropped, the store pays
+/// nothing more. Once the store is gone, the last published value stays.
+///
+/// ```
+/// use keyway_binding::prelude::*;
+///
+/// let nights = Store::new(2).binding();
+/// let reader = Snapshots::new(&nights);
+/// nights.set(3);
+/// drain_remotes();
+/// assert_eq!(std::thread::spawn(move || *reader.load()).join().unwrap(), 3);
+/// ```
+pub struct Snapshots<T> {
+    current: Arc<ArcSwap<T>>,
+    _link: Arc<Link>,
+}
+
+pub(super) struct Publisher {
+    is_stale: Cell<bool>,
+    copy: Box<dyn Fn()>,
+    _watching: Subscription,
+}
+
+impl<T: State> Snapshots<T> {
+    /// A reader for `binding`, which starts with the value that it has now.
+    pub fn new(binding: &impl Bindable<T>) -> Self {
+        let place = binding.place();
+        let current = Arc::new(ArcSwap::from_pointee(untracked(|| place.with(T::clone))));
+        let (source, slot) = (Destination::new(place), Arc::downgrade(&current));
+        let copy = Box::new(move || {
+            if let Some((place, slot)) = source.place::<T>().zip(slot.upgrade()) {
+                slot.store(Arc::new(place.with(T::clone)));
+            }
+        });
+        let link = Link::open(Some(place.at()), |address| {
+            // Every write counts: an equal one is stored too, and comparing would cost the writer.
+            let observer = Observer::reacting(false, move || mark_stale(address));
+            observer.depend_on(place.at(), Watch::Write, None);
+            Rc::new(Publisher {
+                is_stale: Cell::new(false),
+                copy,
+                _watching: Subscription::new(observer),
+            })
+        });
+        Self {
+            current,
+            _link: Arc::new(link),
+        }
+    }
+}
+
+impl<T> Snapshots<T> {
+    /// The value that was last published.
+    pub fn load(&self) -> Arc<T> {
+        self.current.load_full()
+    }
+}
+
+fn mark_stale(address: Address) {
+    DESK.with(|desk| {
+        if let Some(publisher) = desk.recipient(address)
+            && !typed::<Publisher>(&*publisher).is_stale.replace(true)
+        {
+            desk.stale.borrow_mut().push(address);
+            if !desk.is_draining.get() {
+                desk.mailbox.request_drain();
+            }
+        }
+    });
+}
+
+impl Publisher {
+    pub(super) fn publish(&self) {
+        self.is_stale.set(false);
+        (self.copy)();
+    }
+}
+
+impl<T> Clone for Snapshots<T> {
+    fn clone(&self) -> Self {
+        Self {
+            current: Arc::clone(&self.current),
+            _link: Arc::clone(&self._link),
+        }
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Snapshots<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Snapshots").field(&self.load()).finish()
+    }
+}
