@@ -68,10 +68,13 @@ pub mod prelude {
 pub mod __private {
     pub use inventory;
 
+    pub use crate::kind::{ReadOnly, Writable};
     pub use crate::literal::expansion::*;
-    pub use crate::offset::Stored;
+    pub use crate::members::Project;
+    pub use crate::offset::{Fields, Stored};
     pub use crate::shape::probe::{Probe, ProbeFallback, Probed};
-    pub use crate::shape::registry::Registration;
+    pub use crate::shape::registry::{Derived, Registration};
+    pub use crate::step::{AnyField, Field};
     pub use crate::{
         Identifiable, KeyPath, KeyPaths, Label, Literal, PathError, TypeOf, WritableKeyPath,
     };

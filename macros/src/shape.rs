@@ -47,12 +47,10 @@ pub(crate) fn extension<'a>(
     let mentions = mentions(private, types);
     quote! {
         #private::inventory::submit! {
-            #private::Registration(|shapes| {
-                shapes.push(#private::shape::Shape::built(#private::shape::Type::of::<#owner>(), |shape| {
-                    use #private::ProbeFallback as _;
-                    #statements
-                    #mentions
-                }));
+            #private::Derived(#private::shape::Type::of::<#owner>(), |shape| {
+                use #private::ProbeFallback as _;
+                #statements
+                #mentions
             })
         }
     }

@@ -7,6 +7,7 @@ use super::text::FromArguments;
 use super::tokens::Argument;
 use crate::AnyKeyPath;
 use crate::kind::ReadOnly;
+use crate::offset::raw;
 use crate::shape::{Layout, Shape, StaticInside, Type};
 use crate::step::{Computes, Fixed, Nth, Reference, Referent, Step, Subscript};
 
@@ -77,14 +78,12 @@ impl NamedSubscript {
     }
 }
 
-/// How to make and open the `Option` of one type. Each function expects a value of its own type.
+/// How to make the `Option` of one type. Each function expects a value of its own type.
 pub struct Optionals {
     pub(super) payload: &'static Type,
     pub(super) option: &'static Type,
     pub(super) wrap: fn(Option<&dyn Any>) -> Box<dyn Any>,
-    pub(super) open: fn(&dyn Any) -> Option<&dyn Any>,
-    pub(super) open_mut: fn(&mut dyn Any) -> Option<&mut dyn Any>,
-    pub(super) take: fn(&mut dyn Any) -> Option<Box<dyn Any>>,
+    pub(super) clone: fn(&dyn Any) -> Box<dyn Any>,
 }
 
 impl Optionals {
@@ -93,10 +92,8 @@ impl Optionals {
             &Self {
                 payload: Type::of::<T>(),
                 option: Type::of::<Option<T>>(),
-                wrap: |payload| Box::new(payload.and_then(<dyn Any>::downcast_ref::<T>).cloned()),
-                open: |option| Some(option.downcast_ref::<Option<T>>()?.as_ref()?),
-                open_mut: |option| Some(option.downcast_mut::<Option<T>>()?.as_mut()?),
-                take: |option| Some(Box::new(option.downcast_mut::<Option<T>>()?.take()?)),
+                wrap: raw::wrap::<T>,
+                clone: raw::clone::<T>,
             }
         }
     }

@@ -88,7 +88,9 @@ impl AnyInside for Borrowed {
                     .ok_or(PathError::OutOfRange { index, len })
             }
             Self::Value(_, map, key) => map.value(root, &**key).ok_or(PathError::Absent),
-            Self::Payload(optionals) => (optionals.open)(root).ok_or(PathError::Absent),
+            Self::Payload(optionals) => {
+                optionals.payload.option.open(root).ok_or(PathError::Absent)
+            }
         }
     }
 
@@ -98,7 +100,7 @@ impl AnyInside for Borrowed {
             Self::Known(step) => step.find_mut(root).ok(),
             Self::Item(_, list, index) => list.item_mut(root, *index),
             Self::Value(_, map, key) => map.value_mut(root, &**key),
-            Self::Payload(optionals) => (optionals.open_mut)(root),
+            Self::Payload(optionals) => optionals.payload.option.open_mut(root),
         }
         .ok_or(PathError::Absent)
     }
@@ -167,12 +169,11 @@ impl AnyStep for Copied {
         let root = root.unique(self.access())?;
         let mut value = self.get(root)?;
         edit.apply(&mut *value, self.value_type())?;
+        let payload = self.optionals.payload.option.open_mut(&mut *value);
         if let Borrowed::Value(_, map, key) = &self.payload {
-            map.put(root, &**key, (self.optionals.take)(&mut *value));
-        } else if (self.optionals.open)(&*value).is_some()
-            && let Ok(active) = self.payload.find_mut(root)
-        {
-            self.optionals.payload.assign(active, &mut *value)?;
+            map.put(root, &**key, payload.map(|new| (self.optionals.clone)(new)));
+        } else if let (Some(new), Ok(active)) = (payload, self.payload.find_mut(root)) {
+            self.optionals.payload.swap(active, new)?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@
 //! `Root` to an aligned, initialised `Value` that lies inside it and is borrowed with it.
 #![allow(unsafe_code, reason = "pointer arithmetic, proven above")]
 
+pub(crate) mod raw;
 mod within;
 
 use std::any::Any;
@@ -15,19 +16,24 @@ pub(crate) use within::{Edit, Place, Within};
 use crate::kind::{Kind, Writable};
 use crate::shape::Type;
 
+/// The fields of a struct or tuple. The derive implements it.
+///
+/// # Safety
+///
+/// `FIELDS` has the offset of each field, which is aligned.
+pub unsafe trait Fields: Sized {
+    /// The name of each field, without `r#`, and its offset in bytes.
+    const FIELDS: &'static [(&'static str, usize)];
+    /// Field number `n`, reached safely. Debug builds check its offset against this.
+    fn address(&self, n: usize) -> *const ();
+}
+
 /// Field number `N` of a struct or tuple. The derive implements it.
 ///
 /// # Safety
 ///
-/// Every `Self` holds an aligned `Value` at `OFFSET`, which its owner may borrow and overwrite.
-pub unsafe trait Stored<const N: usize, Value, K: Kind>: Sized {
-    /// The field's name, without `r#`.
-    const NAME: &'static str;
-    /// The field's offset in bytes.
-    const OFFSET: usize;
-    /// The field, reached safely. Debug builds check `OFFSET` against it.
-    fn field(&self) -> &Value;
-}
+/// That field is a `Value`, which its owner may borrow and overwrite.
+pub unsafe trait Stored<const N: usize, Value, K: Kind>: Fields {}
 
 /// Where a `Value` lies inside a `Root`.
 #[derive(Debug)]
@@ -68,7 +74,7 @@ impl<Root, Value> Offset<Root, Value> {
     where
         Root: Stored<N, Value, K>,
     {
-        Self::new(Root::OFFSET, 1)
+        Self::new(Root::FIELDS[N].1, 1)
     }
 
     /// The distance in bytes.
@@ -200,16 +206,22 @@ impl AnyOffset {
 }
 
 macro_rules! stored_tuple {
-    ($all:tt $($index:tt $element:ident)+) => { $(stored_tuple!(@element $all $index $element);)+ };
-    (@element ($($all:ident),+) $index:tt $element:ident) => {
-        // SAFETY: the compiler gives the offset, and a tuple's elements are aligned and public.
-        unsafe impl<$($all),+> Stored<$index, $element, Writable> for ($($all,)+) {
-            const NAME: &'static str = stringify!($index);
-            const OFFSET: usize = std::mem::offset_of!(Self, $index);
-            fn field(&self) -> &$element {
-                &self.$index
+    ($all:tt $($index:tt $element:ident)+) => {
+        // SAFETY: the compiler gives the offsets, and a tuple's elements are aligned.
+        unsafe impl<$($element),+> Fields for ($($element,)+) {
+            const FIELDS: &'static [(&'static str, usize)] =
+                &[$((stringify!($index), std::mem::offset_of!(Self, $index))),+];
+
+            fn address(&self, n: usize) -> *const () {
+                [$((&raw const self.$index).cast()),+][n]
             }
         }
+
+        $(stored_tuple!(@element $all $index $element);)+
+    };
+    (@element ($($all:ident),+) $index:tt $element:ident) => {
+        // SAFETY: the element has that type, and is public.
+        unsafe impl<$($all),+> Stored<$index, $element, Writable> for ($($all,)+) {}
     };
 }
 

@@ -18,6 +18,7 @@ use probe::Probed;
 use crate::Key;
 use crate::collections::{AnyList, AnyMap};
 use crate::lookup::Names;
+use crate::offset::raw;
 use crate::step::{
     AnyComputed, AnyField, AnyInside, Erased, Fixed, InPlace, Inside, Reference, Referent,
 };
@@ -73,14 +74,9 @@ pub struct ValueOps {
 impl ValueOps {
     /// The operations of `T`.
     pub const fn of<T: Clone + PartialEq + 'static>() -> Self {
-        fn typed<T: 'static>(value: &dyn Any) -> &T {
-            value
-                .downcast_ref()
-                .expect("the value has the type that its shape describes")
-        }
         Self {
-            clone: |value| Box::new(typed::<T>(value).clone()),
-            eq: |a, b| typed::<T>(a) == typed::<T>(b),
+            clone: raw::clone::<T>,
+            eq: raw::eq::<T>,
         }
     }
 }

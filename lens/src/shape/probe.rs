@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 
 use super::{DebugFn, IdFn, Shape, Type, ValueOps};
 use crate::lookup::{FromArguments, NamedSubscript, Optionals};
+use crate::offset::raw;
 use crate::step::{Fixed, Step, Subscript};
 use crate::{AnyKeyPath, Key, KeyPaths};
 
@@ -48,11 +49,7 @@ impl<T: KeyPaths + 'static> Probe<T> {
 
 impl<T: Debug + 'static> Probe<T> {
     /// Prints a value of the type.
-    pub const DEBUG: Option<DebugFn> = Some(|value, f| {
-        value
-            .downcast_ref::<T>()
-            .map_or(Err(std::fmt::Error), |v| v.fmt(f))
-    });
+    pub const DEBUG: Option<DebugFn> = Some(raw::debug::<T>);
 }
 
 impl<T: Clone + PartialEq + 'static> Probe<T> {
@@ -125,8 +122,7 @@ impl Probed {
 
 impl Shape {
     /// What `describe` says about the type `of`.
-    #[doc(hidden)]
-    pub fn built(of: &'static Type, describe: fn(&mut Self)) -> Self {
+    pub(crate) fn built(of: &'static Type, describe: fn(&mut Self)) -> Self {
         let mut shape = Self::new(of);
         describe(&mut shape);
         shape

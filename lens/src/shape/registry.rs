@@ -12,10 +12,14 @@ use super::probe::Probed;
 use super::{Layout, Shape, Type};
 use crate::KeyPaths;
 
-/// Adds the shapes of types that are not generic. The derive submits one for each such type.
+/// Adds the shapes of types that are not generic.
 pub struct Registration(pub fn(&mut Vec<Shape>));
 
+/// A type that is not generic, and what describes it. The derive submits one for each.
+pub struct Derived(pub &'static Type, pub fn(&mut Shape));
+
 inventory::collect!(Registration);
+inventory::collect!(Derived);
 
 type Table = DashMap<TypeId, &'static Shape, FixedState>;
 
@@ -24,6 +28,7 @@ static SHAPES: LazyLock<Table> = LazyLock::new(|| {
     for registration in inventory::iter::<Registration> {
         registration.0(&mut shapes);
     }
+    shapes.extend(inventory::iter::<Derived>().map(|derived| Shape::built(derived.0, derived.1)));
     register(&table, shapes);
     table
 });

@@ -3,7 +3,7 @@ use std::fmt;
 
 use super::{Shape, registry};
 use crate::PathError;
-use crate::step::typed_mut;
+use crate::offset::raw::{self, Opener};
 
 /// A type, as a value.
 pub struct Type {
@@ -11,8 +11,8 @@ pub struct Type {
     size: usize,
     name: fn() -> &'static str,
     cast: fn(*mut u8) -> *mut dyn Any,
-    assign: fn(&mut dyn Any, &mut dyn Any) -> Result<(), PathError>,
-    swap: fn(&mut dyn Any, &mut dyn Any) -> Result<(), PathError>,
+    /// Opens an `Option` of this type.
+    pub(crate) option: Opener,
 }
 
 impl Type {
@@ -24,9 +24,8 @@ impl Type {
                 id: TypeId::of::<T>(),
                 size: size_of::<T>(),
                 name: std::any::type_name::<T>,
-                cast: |address| address.cast::<T>(),
-                assign: assign::<T>,
-                swap: swap::<T>,
+                cast: raw::cast::<T>,
+                option: Opener::of::<T>(),
             }
         }
     }
@@ -69,27 +68,16 @@ impl Type {
     /// Exchanges two values of this type.
     #[inline]
     pub fn swap(&self, first: &mut dyn Any, second: &mut dyn Any) -> Result<(), PathError> {
-        (self.swap)(first, second)
+        raw::swap(self, first, second)
     }
 
-    /// Moves the content of `value`, an `Option` of this type, into `place`.
+    /// Moves the content of `value`, an `Option` of this type, into `place`, in exchange for the old.
     pub(crate) fn assign(&self, place: &mut dyn Any, value: &mut dyn Any) -> Result<(), PathError> {
-        (self.assign)(place, value)
+        self.swap(
+            place,
+            self.option.open_mut(value).ok_or(PathError::WrongType)?,
+        )
     }
-}
-
-fn assign<T: 'static>(place: &mut dyn Any, value: &mut dyn Any) -> Result<(), PathError> {
-    let place = typed_mut(place)?;
-    *place = typed_mut::<Option<T>>(value)?
-        .take()
-        .ok_or(PathError::WrongType)?;
-    Ok(())
-}
-
-#[inline]
-fn swap<T: 'static>(first: &mut dyn Any, second: &mut dyn Any) -> Result<(), PathError> {
-    std::mem::swap(typed_mut::<T>(first)?, typed_mut(second)?);
-    Ok(())
 }
 
 impl PartialEq for Type {

@@ -12,6 +12,7 @@ pub struct Field<Root, Value, const N: usize, K>(Invariant<(Root, Value, K)>);
 stateless!([Root, Value, const N: usize, K] Field<Root, Value, N, K>);
 
 impl<Root: Stored<N, Value, K>, Value, const N: usize, K: Kind> Field<Root, Value, N, K> {
+    const NAME: &'static str = Root::FIELDS[N].0;
     const OFFSET: Offset<Root, Value> = Offset::of_field::<N, K>();
 }
 
@@ -27,9 +28,9 @@ where
     fn read<Out>(&self, root: &Root, reader: impl FnOnce(&Value) -> Out) -> Result<Out, PathError> {
         let value = Self::OFFSET.get(root);
         debug_assert!(
-            std::ptr::eq(value, root.field()),
+            std::ptr::addr_eq(value, root.address(N)),
             "wrong offset for `{}`",
-            Root::NAME
+            Self::NAME
         );
         Ok(reader(value))
     }
@@ -51,7 +52,7 @@ where
     }
 
     fn labels<'a>(&'a self, labels: &mut Labels<'a>) {
-        labels.push(Label::Member(Root::NAME));
+        labels.push(Label::Member(Self::NAME));
     }
 
     fn forms(&self, visit: &mut dyn FnMut(Form))
@@ -95,7 +96,7 @@ impl AnyField {
     {
         let offset = Field::<Root, Value, N, K>::OFFSET.erased();
         Self {
-            name: Root::NAME,
+            name: Field::<Root, Value, N, K>::NAME,
             offset,
             access: K::ACCESS,
             is_public: true,

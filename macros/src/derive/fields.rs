@@ -14,7 +14,6 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pi
 
     for (index, field) in fields.iter().enumerate() {
         let Field {
-            member,
             visibility,
             ty,
             role,
@@ -23,27 +22,21 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pi
         let (label, method) = (field.label(), field.method());
         let docs = docs(&field.docs, &format!("The field `{label}`."));
         let kind = match role {
-            Role::Plain | Role::Skip => quote!(#private::kind::Writable),
-            Role::ReadOnly | Role::Id => quote!(#private::kind::ReadOnly),
+            Role::Plain | Role::Skip => quote!(#private::Writable),
+            Role::ReadOnly | Role::Id => quote!(#private::ReadOnly),
         };
-        let step = quote!(#private::step::Field<#owner, #ty, #index, #kind>);
-        let any_field = quote!(#private::step::AnyField::of::<Self, #ty, #index, #kind>());
+        let step = quote!(#private::Field<#owner, #ty, #index, #kind>);
+        let any_field = quote!(#private::AnyField::of::<Self, #ty, #index, #kind>());
 
         pieces.impls.extend(quote! {
-            // SAFETY: the compiler gives the offset, and the struct is not packed.
-            #[automatically_derived]
-            unsafe impl #impl_generics #private::Stored<#index, #ty, #kind> for #owner #where_clause {
-                const NAME: &'static str = #label;
-                const OFFSET: usize = ::core::mem::offset_of!(Self, #member);
-                #[inline]
-                fn field(&self) -> &#ty { &self.#member }
-            }
+            // SAFETY: the type is the field's own.
+            unsafe impl #impl_generics #private::Stored<#index, #ty, #kind> for #owner #where_clause {}
         });
         let is_member = *role != Role::Skip;
         pieces.methods.extend(is_member.then(|| quote! {
             #docs
             #[inline(always)]
-            #visibility fn #method(&self) -> __Host::Output where __Host: #private::members::Project<#step> {
+            #visibility fn #method(&self) -> __Host::Output where __Host: #private::Project<#step> {
                 self.0.project(#private::step::Fixed::NEW)
             }
         }));
@@ -69,6 +62,17 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pi
         });
     }
 
+    let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
+    let labels = fields.iter().map(Field::label);
+    pieces.impls.extend((!fields.is_empty()).then(|| quote! {
+        // SAFETY: the compiler gives the offsets, and the struct is not packed.
+        #[automatically_derived]
+        unsafe impl #impl_generics #private::Fields for #owner #where_clause {
+            const FIELDS: &'static [(&'static str, usize)] = &[#((#labels, ::core::mem::offset_of!(Self, #members))),*];
+            #[inline]
+            fn address(&self, n: usize) -> *const () { [#(&raw const self.#members as *const ()),*][n] }
+        }
+    }));
     pieces.describe.extend(quote! {
         shape.set_layout(#private::shape::Layout::Struct(const { &[#(#erased),*] }));
     });

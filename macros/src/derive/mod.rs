@@ -26,7 +26,8 @@ struct Pieces {
 
 pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     let item = Item::parse(input)?;
-    let private = crate::paths::private();
+    // A short name for the crate makes the expansion much smaller.
+    let (full, private) = (crate::paths::private(), quote!(__keyway));
     let Pieces {
         impls,
         methods,
@@ -45,7 +46,7 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
         ..
     } = &item;
     let members = format_ident!("{name}Members");
-    let members_struct = members_struct(visibility, name, &private);
+    let members_struct = members_struct(visibility, name, &full);
     let mentions = crate::shape::mentions(&private, std::iter::once(owner).chain(&types));
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let mut with_host = generics.clone();
@@ -55,7 +56,7 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     let registration = registered.then(|| {
         quote! {
             #private::inventory::submit! {
-                #private::Registration(|shapes| shapes.push(#private::shape::Shape::built(#private::shape::Type::of::<#owner>(), <#owner as #private::KeyPaths>::describe)))
+                #private::Derived(#private::shape::Type::of::<#owner>(), <#owner as #private::KeyPaths>::describe)
             }
         }
     });
@@ -63,25 +64,29 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     Ok(quote! {
         #members_struct
 
-        #[allow(dead_code, non_snake_case, reason = "one method for each member, named after it")]
-        impl #host_generics #members<__Host, #owner> #where_clause {
-            #methods
-        }
+        const _: () = {
+            use #full as __keyway;
 
-        #[automatically_derived]
-        impl #impl_generics #private::KeyPaths for #owner #where_clause {
-            type Members<__Host> = #members<__Host, Self>;
-            const REGISTERED: bool = #registered;
-
-            fn describe(shape: &mut #private::shape::Shape) where Self: 'static {
-                use #private::ProbeFallback as _;
-                #describe
-                #mentions
+            #[allow(dead_code, non_snake_case, reason = "one method for each member, named after it")]
+            impl #host_generics #members<__Host, #owner> #where_clause {
+                #methods
             }
-        }
 
-        #impls
-        #registration
+            #[automatically_derived]
+            impl #impl_generics #private::KeyPaths for #owner #where_clause {
+                type Members<__Host> = #members<__Host, Self>;
+                const REGISTERED: bool = #registered;
+
+                fn describe(shape: &mut #private::shape::Shape) where Self: 'static {
+                    use #private::ProbeFallback as _;
+                    #describe
+                    #mentions
+                }
+            }
+
+            #impls
+            #registration
+        };
     })
 }
 
