@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::runtime::{RUNTIME, is_set};
+use super::runtime::runtime;
 use crate::Transaction;
 
 /// Who made a write. An observer's own writes have the origin of the write that woke it.
@@ -34,11 +34,12 @@ thread_local! {
 
 #[inline(always)]
 pub(super) fn current() -> Option<Rc<Cause>> {
-    RUNTIME.with(|runtime| {
-        let cause = is_set(&runtime.cause).then(|| runtime.cause.take())?;
-        runtime.cause.set(cause.clone());
-        cause
-    })
+    if !runtime!(cause.is_set()) {
+        return None;
+    }
+    let cause = runtime!(cause.take());
+    runtime!(cause.put(cause.clone()));
+    cause
 }
 
 #[inline]
@@ -48,11 +49,11 @@ pub(crate) fn with_cause<Out>(cause: Option<Rc<Cause>>, body: impl FnOnce() -> O
     impl Drop for Restore {
         #[inline]
         fn drop(&mut self) {
-            RUNTIME.with(|runtime| runtime.cause.set(self.0.take()));
+            runtime!(cause.replace(self.0.take()));
         }
     }
 
-    let _restore = Restore(RUNTIME.with(|runtime| runtime.cause.replace(cause)));
+    let _restore = Restore(runtime!(cause.replace(cause)));
     body()
 }
 

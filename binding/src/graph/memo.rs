@@ -8,7 +8,7 @@ use keyway_lens::shape::{Type, ValueOps};
 use keyway_lens::step::{AnyEdit, AnyInside, AnyStep};
 
 use super::observer::State;
-use super::runtime::RUNTIME;
+use super::runtime::runtime;
 use super::{Body, Observer, Urgency, deep, out_of_line};
 use crate::place::{Anchor, At, Branch, Content};
 use crate::write::{Dropped, republish};
@@ -139,14 +139,19 @@ impl Memo {
 
     /// Running the getter for each row of a list would be quadratic. So unless the read is
     /// `of_root`, that is done only where nothing else would ever run it.
-    #[inline]
+    #[inline(always)]
     fn refresh_for_read(&self, anchor: &Rc<Anchor>, of_root: bool) {
-        let is_blind =
-            || self.source.is_reference() || self.observer.dependencies.borrow().is_empty();
-        if self.is_volatile
-            && self.observer.state.get() != State::Disposed
-            && (of_root || is_blind())
-        {
+        if self.is_volatile {
+            self.refresh_volatile(anchor, of_root);
+        } else {
+            anchor.refresh();
+        }
+    }
+
+    #[inline(never)]
+    fn refresh_volatile(&self, anchor: &Rc<Anchor>, of_root: bool) {
+        let is_blind = || self.source.is_reference() || self.observer.dependencies.borrow().is_empty();
+        if self.observer.state.get() != State::Disposed && (of_root || is_blind()) {
             self.update(anchor, true);
         } else {
             anchor.refresh();
@@ -161,7 +166,7 @@ impl Memo {
             #[inline]
             fn drop(&mut self) {
                 self.0.running.set(false);
-                RUNTIME.with(|runtime| runtime.deriving.set(self.1));
+                runtime!(deriving.set(self.1));
             }
         }
 
@@ -170,7 +175,8 @@ impl Memo {
             "the getter of {} reads its own value; read what it is made from instead",
             At::whole(anchor)
         );
-        let level = RUNTIME.with(|runtime| runtime.deriving.replace(runtime.deriving.get() + 1));
+        let level = runtime!(deriving.get());
+        runtime!(deriving.set(level + 1));
         let _finish = Finish(self, level);
         deep(level, || {
             self.observer.guarded(|| {

@@ -25,14 +25,14 @@ pub(super) struct Runtime {
     /// Whether the end of the outermost batch has anything to do.
     pending: Cell<bool>,
     /// The first observer of the next round. Most rounds have no other.
-    first: Cell<Option<Rc<Observer>>>,
+    first: Shelf<Observer>,
     has_more: Cell<bool>,
     step: Cell<u64>,
     /// How many getters of cached values are running.
     pub(super) deriving: Cell<u32>,
     /// The observer whose reads are being tracked.
-    pub(super) reader: Cell<Option<Rc<Observer>>>,
-    pub(super) cause: Cell<Option<Rc<Cause>>>,
+    pub(super) reader: Shelf<Observer>,
+    pub(super) cause: Shelf<Cause>,
 }
 
 type Queue = Vec<Rc<Observer>>;
@@ -44,25 +44,65 @@ thread_local! {
             batches: Cell::new(0),
             round: Cell::new(0),
             pending: Cell::new(false),
-            first: Cell::new(None),
+            first: Shelf::new(),
             has_more: Cell::new(false),
             step: Cell::new(0),
             deriving: Cell::new(0),
-            reader: Cell::new(None),
-            cause: Cell::new(None),
+            reader: Shelf::new(),
+            cause: Shelf::new(),
         })
     };
     /// The other observers of the next round, and a spare buffer for the round that runs.
     static QUEUES: (RefCell<Queue>, Cell<Queue>) = const { (RefCell::new(Vec::new()), Cell::new(Vec::new())) };
 }
 
-/// Whether `cell` holds something.
-#[inline(always)]
-pub(super) fn is_set<T: ?Sized>(cell: &Cell<Option<Rc<T>>>) -> bool {
-    let content = cell.take();
-    let is_set = content.is_some();
-    std::mem::forget(cell.replace(content));
-    is_set
+/// Calls a method of one of the runtime's cells.
+///
+/// `LocalKey::with` is inlined only around a tiny closure, and otherwise costs two calls. So the
+/// argument is evaluated first, and the result is dropped outside.
+macro_rules! runtime {
+    ($cell:ident.$method:ident()) => {
+        $crate::graph::runtime::RUNTIME.with(|runtime| runtime.$cell.$method())
+    };
+    ($cell:ident.$method:ident($argument:expr)) => {{
+        let argument = $argument;
+        $crate::graph::runtime::RUNTIME.with(|runtime| runtime.$cell.$method(argument))
+    }};
+}
+pub(super) use runtime;
+
+/// A cell for a handle, whose methods never drop one.
+pub(super) struct Shelf<T: ?Sized>(Cell<Option<Rc<T>>>);
+
+impl<T: ?Sized> Shelf<T> {
+    pub(super) const fn new() -> Self {
+        Self(Cell::new(None))
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&self) -> Option<Rc<T>> {
+        self.0.take()
+    }
+
+    #[inline(always)]
+    pub(super) fn replace(&self, content: Option<Rc<T>>) -> Option<Rc<T>> {
+        self.0.replace(content)
+    }
+
+    /// Fills a shelf that is known to be empty.
+    #[inline(always)]
+    pub(super) fn put(&self, content: Option<Rc<T>>) {
+        let old = ManuallyDrop::new(self.0.replace(content));
+        debug_assert!(old.is_none());
+    }
+
+    #[inline(always)]
+    pub(super) fn is_set(&self) -> bool {
+        let content = self.take();
+        let is_set = content.is_some();
+        self.put(content);
+        is_set
+    }
 }
 
 /// Makes the writes in `body` one change: each observer runs once, when the outermost batch ends.
@@ -84,13 +124,11 @@ pub(super) fn is_set<T: ?Sized>(cell: &Cell<Option<Rc<T>>>) -> bool {
 /// ```
 #[inline(always)]
 pub fn batch<Out>(body: impl FnOnce() -> Out) -> Out {
-    RUNTIME.with(|runtime| runtime.batches.set(runtime.batches.get() + 1));
+    let outer = runtime!(batches.get());
+    runtime!(batches.set(outer + 1));
     let result = panic::catch_unwind(AssertUnwindSafe(body));
-    let late_panic = RUNTIME.with(|runtime| {
-        let late_panic = (runtime.pending.get() && runtime.batches.get() == 1).then(flush);
-        runtime.batches.set(runtime.batches.get() - 1);
-        late_panic.flatten()
-    });
+    let late_panic = if outer == 0 && runtime!(pending.get()) { super::out_of_line(flush) } else { None };
+    runtime!(batches.set(outer));
     match (result, late_panic) {
         (Ok(out), None) => out,
         (Err(panic), _) | (_, Some(panic)) => panic::resume_unwind(panic),
@@ -100,11 +138,9 @@ pub fn batch<Out>(body: impl FnOnce() -> Out) -> Out {
 /// A number that stays the same through one outermost write or batch and its observers' reactions,
 /// and differs from one to the next.
 pub fn current_step() -> u64 {
-    RUNTIME.with(|runtime| {
-        // The number moves on only when there is a flush, so ask for one.
-        runtime.pending.set(true);
-        runtime.step.get()
-    })
+    // The number moves on only when there is a flush, so ask for one.
+    runtime!(pending.set(true));
+    runtime!(step.get())
 }
 
 /// Whether no write, batch or observer is under way.
@@ -114,7 +150,7 @@ pub(crate) fn is_settled() -> bool {
 
 #[inline(always)]
 pub(crate) fn round() -> u32 {
-    RUNTIME.with(|runtime| runtime.round.get())
+    runtime!(round.get())
 }
 
 #[inline(always)]
@@ -135,12 +171,12 @@ pub(crate) fn check_may_write(at: At<'_>) {
 
 #[inline(always)]
 pub(crate) fn is_deriving() -> bool {
-    RUNTIME.with(|runtime| runtime.deriving.get()) > 0
+    runtime!(deriving.get()) > 0
 }
 
 #[inline(always)]
 pub(super) fn enqueue(observer: &Rc<Observer>) {
-    #[inline]
+    #[inline(never)]
     fn enqueue_more(observer: Rc<Observer>) -> bool {
         // While the thread ends, the queue may be gone. No one is left to tell then.
         QUEUES
@@ -148,20 +184,18 @@ pub(super) fn enqueue(observer: &Rc<Observer>) {
             .is_ok()
     }
 
-    RUNTIME.with(|runtime| {
-        runtime.pending.set(true);
-        if is_set(&runtime.first) {
-            runtime.has_more.set(enqueue_more(Rc::clone(observer)));
-        } else {
-            runtime.first.set(Some(Rc::clone(observer)));
-        }
-    });
+    runtime!(pending.set(true));
+    if runtime!(first.is_set()) {
+        runtime!(has_more.set(enqueue_more(Rc::clone(observer))));
+    } else {
+        runtime!(first.put(Some(Rc::clone(observer))));
+    }
 }
 
 /// Runs a new observer for the first time: now, or at the end of the batch that is open.
 #[inline]
 pub(crate) fn start(observer: &Rc<Observer>) {
-    if RUNTIME.with(|runtime| runtime.round.get() > 0 && runtime.batches.get() == 1) {
+    if round() > 0 && runtime!(batches.get()) == 1 {
         super::nested(|| super::untracked(|| observer.run_now()));
     } else {
         batch(|| observer.wake(super::Urgency::Dirty, u32::MAX, 0));
@@ -169,27 +203,25 @@ pub(crate) fn start(observer: &Rc<Observer>) {
 }
 
 /// Runs rounds until no observer is left, and gives the first panic among them.
-#[inline(never)]
+#[inline]
 fn flush() -> Option<Panic> {
     let mut first_panic = None;
-    RUNTIME.with(|runtime| {
-        let (reader, cause) = (runtime.reader.take(), runtime.cause.take());
-        while let Some(first) = runtime.first.take() {
-            runtime.round.set(runtime.round.get() + 1);
-            if runtime.has_more.take() || runtime.round.get() > MAX_ROUNDS {
-                run_many(first, &mut first_panic);
-            } else if let Err(panic) =
-                panic::catch_unwind(AssertUnwindSafe(move || first.run_if_due()))
-            {
-                first_panic.get_or_insert(panic);
-            }
+    let (reader, cause) = (runtime!(reader.take()), runtime!(cause.take()));
+    let mut round = 0;
+    while let Some(first) = runtime!(first.take()) {
+        round += 1;
+        runtime!(round.set(round));
+        if runtime!(has_more.take()) || round > MAX_ROUNDS {
+            run_many(first, &mut first_panic);
+        } else if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(move || first.run_if_due())) {
+            first_panic.get_or_insert(panic);
         }
-        runtime.reader.set(reader);
-        runtime.cause.set(cause);
-        runtime.pending.set(false);
-        runtime.round.set(0);
-        runtime.step.set(runtime.step.get() + 1);
-    });
+    }
+    runtime!(reader.put(reader));
+    runtime!(cause.put(cause));
+    runtime!(pending.set(false));
+    runtime!(round.set(0));
+    runtime!(step.set(runtime!(step.get()) + 1));
     first_panic
 }
 

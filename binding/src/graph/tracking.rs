@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::Observer;
 use super::observer::{Dependency, State};
-use super::runtime::{RUNTIME, is_set};
+use super::runtime::runtime;
 use crate::place::{Anchor, At, NodeKey, Ops, Watch};
 
 /// Up to this many dependencies are searched one by one.
@@ -24,7 +24,7 @@ thread_local! {
 
 #[inline(always)]
 pub(crate) fn is_tracking() -> bool {
-    RUNTIME.with(|runtime| is_set(&runtime.reader))
+    runtime!(reader.is_set())
 }
 
 /// Puts back the observer that was tracking before.
@@ -33,14 +33,14 @@ struct Restore(Option<Rc<Observer>>);
 impl Restore {
     #[inline(always)]
     fn after(reader: Option<Rc<Observer>>) -> Self {
-        Self(RUNTIME.with(|runtime| runtime.reader.replace(reader)))
+        Self(runtime!(reader.replace(reader)))
     }
 }
 
 impl Drop for Restore {
     #[inline(always)]
     fn drop(&mut self) {
-        RUNTIME.with(|runtime| runtime.reader.set(self.0.take()));
+        runtime!(reader.replace(self.0.take()));
     }
 }
 
@@ -54,25 +54,16 @@ pub fn untracked<Out>(body: impl FnOnce() -> Out) -> Out {
 /// Makes the running effect or getter, if any, depend on `at`.
 #[inline(always)]
 pub(crate) fn track(at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
-    RUNTIME.with(|runtime| {
-        let Some(reader) = runtime.reader.take() else {
-            return;
-        };
-        let identity = (Rc::as_ptr(at.anchor()), NodeKey::new(at.position(), watch));
-        let cursor = reader.cursor.get();
-        let is_expected = reader
-            .dependencies
-            .borrow()
-            .get(cursor as usize)
-            .map(Dependency::identity)
-            == Some(identity);
-        if is_expected {
-            reader.cursor.set(cursor + 1);
-        } else {
-            reader.read_out_of_order(at, watch, ops);
-        }
-        std::mem::forget(runtime.reader.replace(Some(reader)));
-    });
+    let Some(reader) = runtime!(reader.take()) else { return };
+    let identity = (Rc::as_ptr(at.anchor()), NodeKey::new(at.position(), watch));
+    let cursor = reader.cursor.get();
+    let expected = reader.dependencies.borrow().get(cursor as usize).map(Dependency::identity);
+    if expected == Some(identity) {
+        reader.cursor.set(cursor + 1);
+    } else {
+        reader.read_out_of_order(at, watch, ops);
+    }
+    runtime!(reader.put(Some(reader)));
 }
 
 impl Dependency {
