@@ -9,7 +9,7 @@ use keyway_lens::step::{AnyEdit, AnyInside, AnyStep};
 
 use super::observer::State;
 use super::runtime::runtime;
-use super::{Body, Observer, Urgency, deep, out_of_line};
+use super::{Observer, Urgency, deep, out_of_line};
 use crate::place::{Anchor, At, Branch, Content};
 use crate::write::{Dropped, republish};
 
@@ -68,16 +68,15 @@ pub(crate) struct Memo {
     is_volatile: bool,
 }
 
-/// The body of a memo's observer. A memo is pulled, so it never runs by itself.
-struct Cache(Weak<Anchor>);
-
-impl Body for Cache {
-    fn run(&self, _: &Rc<Observer>) {}
-
-    fn pass_doubt(&self, depth: u32, level: u32) {
-        if let Some(root) = self.0.upgrade() {
-            deep(level, || doubt(&root, depth, level + 1));
-        }
+/// The getter of the memo at `root` may now give another value. `level` counts the recursion.
+#[inline(never)]
+pub(super) fn pass_doubt(root: &Weak<Anchor>, depth: u32, level: u32) {
+    if let Some(root) = root.upgrade() {
+        deep(
+            level,
+            #[inline(always)]
+            move || doubt(&root, depth, level + 1),
+        );
     }
 }
 
@@ -91,13 +90,18 @@ fn doubt(anchor: &Anchor, depth: u32, level: u32) {
         }
     }
 
-    anchor.each_node(|node, own_depth| match node.content() {
-        Content::Branch(branch) => doubt_children(branch, depth, level),
-        _ => {
-            let depth = own_depth.max(depth.saturating_add(own_depth.min(1)));
-            node.each_observer(|observer| observer.wake(Urgency::Doubtful, depth, level));
-        }
-    });
+    anchor.each_node(
+        #[inline(always)]
+        |node, own_depth| match node.content() {
+            Content::Branch(branch) => doubt_children(branch, depth, level),
+            _ => {
+                let depth = own_depth.max(depth.saturating_add(own_depth.min(1)));
+                for observer in node.observers() {
+                    observer.wake(Urgency::Doubtful, depth, level);
+                }
+            }
+        },
+    );
 }
 
 impl Memo {
@@ -108,7 +112,7 @@ impl Memo {
         source: impl Source + 'static,
     ) -> Rc<Anchor> {
         let root = Anchor::root(ty, true, owner);
-        let observer = Observer::new(true, true, Cache(Rc::downgrade(&root)));
+        let observer = Observer::caching(&root);
         observer.state.set(State::Dirty);
         let owner = owner.map(At::branch);
         let hash = owner
@@ -150,7 +154,8 @@ impl Memo {
 
     #[inline(never)]
     fn refresh_volatile(&self, anchor: &Rc<Anchor>, of_root: bool) {
-        let is_blind = || self.source.is_reference() || self.observer.dependencies.borrow().is_empty();
+        let is_blind =
+            || self.source.is_reference() || self.observer.dependencies.borrow().is_empty();
         if self.observer.state.get() != State::Disposed && (of_root || is_blind()) {
             self.update(anchor, true);
         } else {
@@ -178,18 +183,25 @@ impl Memo {
         let level = runtime!(deriving.get());
         runtime!(deriving.set(level + 1));
         let _finish = Finish(self, level);
-        deep(level, || {
-            self.observer.guarded(|| {
-                if !self.observer.take_due() && !force {
-                    return;
-                }
-                if anchor.is_root() {
-                    self.source.compute(anchor, &self.observer);
-                } else if let Some(root) = anchor.store().root() {
-                    self.source.compute(&root, &self.observer);
-                }
-            });
-        });
+        deep(
+            level,
+            #[inline(always)]
+            move || {
+                self.observer.guarded(
+                    #[inline(always)]
+                    move || {
+                        if !self.observer.take_due() && !force {
+                            return;
+                        }
+                        if anchor.is_root() {
+                            self.source.compute(anchor, &self.observer);
+                        } else if let Some(root) = anchor.store().root() {
+                            self.source.compute(&root, &self.observer);
+                        }
+                    },
+                );
+            },
+        );
     }
 }
 

@@ -15,13 +15,14 @@ use std::cell::Cell;
 pub(crate) use context::{Cause, current_transaction, with_cause};
 pub use context::{Origin, current_origin, with_origin};
 pub(crate) use memo::{Memo, Sent, Source, publish, publish_boxed};
-pub(crate) use observer::{Body, Observer, Urgency};
+pub(crate) use observer::{Observer, Urgency};
 pub use runtime::{MAX_ROUNDS, batch, current_step};
 pub(crate) use runtime::{check_may_write, is_deriving, is_settled, round, start};
 pub use tracking::untracked;
 pub(crate) use tracking::{is_tracking, track};
 
 /// Runs `body` on a fresh stack if this one is nearly used up.
+#[cold]
 #[inline(never)]
 pub(crate) fn with_stack<Out>(body: impl FnOnce() -> Out) -> Out {
     stacker::maybe_grow(256 << 10, 2 << 20, body)
@@ -56,6 +57,7 @@ pub(crate) fn nested<Out>(body: impl FnOnce() -> Out) -> Out {
 }
 
 /// Keeps a rare branch from growing the code of the common one.
+#[cold]
 #[inline(never)]
 pub(crate) fn out_of_line<Out>(rare: impl FnOnce() -> Out) -> Out {
     rare()

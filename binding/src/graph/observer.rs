@@ -1,14 +1,17 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
+use smallbox::{SmallBox, smallbox};
 use smallvec::SmallVec;
 
+use super::memo::pass_doubt;
+use super::runtime::Shelf;
 use super::{Cause, context, out_of_line, runtime, with_cause};
 use crate::place::{Anchor, At, NodeKey, Ops, Position, Watch};
 
 /// Something that depends on places: a callback, an effect, or a cached value.
-pub(crate) struct Observer<B: ?Sized = dyn Body> {
+pub(crate) struct Observer {
     serial: u64,
     /// The depth of the outermost place that woke it.
     depth: Cell<u32>,
@@ -21,10 +24,9 @@ pub(crate) struct Observer<B: ?Sized = dyn Body> {
     pub(super) told: Cell<bool>,
     /// Whether the body finds its dependencies anew on each run.
     tracks: bool,
-    is_memo: bool,
-    cause: Cell<Option<Rc<Cause>>>,
+    cause: Shelf<Cause>,
     pub(super) dependencies: RefCell<SmallVec<[Dependency; 1]>>,
-    body: B,
+    body: Body,
 }
 
 #[derive(Clone)]
@@ -47,63 +49,34 @@ pub(super) enum State {
 pub(crate) enum Urgency {
     Doubtful,
     Dirty,
-    /// A cached value did change: a doubt becomes certain, and no one else is woken.
-    Confirmed,
 }
 
-pub(crate) trait Body {
-    /// Reacts to a change.
-    fn run(&self, observer: &Rc<Observer>);
-    /// Drops what the body holds, unless it is running.
-    fn release(&self) {}
-    /// Tells the observers of a cached value that it may have changed.
-    fn pass_doubt(&self, _depth: u32, _level: u32) {}
+enum Body {
+    /// A closure. It is taken out while it runs, and when the observer ends.
+    Reaction(Cell<Option<Reaction>>),
+    /// The root of a memo's store. A memo is pulled, so it never runs by itself.
+    Cache(Weak<Anchor>),
 }
 
-/// The body of an observer that runs a closure.
-struct Reaction<F>(RefCell<Option<F>>);
-
-impl<F: FnMut()> Body for Reaction<F> {
-    fn run(&self, observer: &Rc<Observer>) {
-        /// Frees the closure of an observer that was dropped while it ran.
-        struct Finish<'a>(&'a Observer);
-
-        impl Drop for Finish<'_> {
-            #[inline]
-            fn drop(&mut self) {
-                if self.0.state.get() == State::Disposed {
-                    self.0.dispose();
-                }
-            }
-        }
-
-        let _finish = Finish(observer);
-        if let Some(react) = &mut *self.0.borrow_mut() {
-            if observer.tracks {
-                observer.tracked(react)
-            } else {
-                react()
-            }
-        }
-    }
-
-    fn release(&self) {
-        let react = self.0.try_borrow_mut().map(|mut react| react.take());
-        drop(react);
-    }
-}
+/// Has room for a closure that holds one binding, with no allocation of its own.
+type Reaction = SmallBox<dyn FnMut(), [usize; 2]>;
 
 impl Observer {
     /// An observer that runs `react`. If it `tracks`, it depends on whatever that reads.
     #[inline]
     pub(crate) fn reacting(tracks: bool, react: impl FnMut() + 'static) -> Rc<Self> {
-        Self::new(tracks, false, Reaction(RefCell::new(Some(react))))
+        Self::new(tracks, Body::Reaction(Cell::new(Some(smallbox!(react)))))
+    }
+
+    /// The observer of what the getter of the memo at `root` reads.
+    pub(super) fn caching(root: &Rc<Anchor>) -> Rc<Self> {
+        Self::new(true, Body::Cache(Rc::downgrade(root)))
     }
 
     #[inline]
-    pub(super) fn new(tracks: bool, is_memo: bool, body: impl Body + 'static) -> Rc<Self> {
+    fn new(tracks: bool, body: Body) -> Rc<Self> {
         thread_local!(static SERIAL: Cell<u64> = const { Cell::new(0) });
-        Rc::new(Observer {
+        Rc::new(Self {
             serial: SERIAL.replace(SERIAL.get() + 1),
             depth: Cell::new(u32::MAX),
             cursor: Cell::new(0),
@@ -111,8 +84,7 @@ impl Observer {
             state: Cell::new(State::Clean),
             told: Cell::new(false),
             tracks,
-            is_memo,
-            cause: Cell::new(None),
+            cause: Shelf::new(),
             dependencies: RefCell::default(),
             body,
         })
@@ -143,25 +115,32 @@ impl Observer {
     #[inline(always)]
     pub(crate) fn wake(self: &Rc<Self>, urgency: Urgency, depth: u32, level: u32) {
         let state = match (urgency, self.state.get()) {
-            (Urgency::Confirmed, State::Doubtful) => return self.state.set(State::Dirty),
-            (Urgency::Confirmed, _) | (_, State::Disposed) => return,
+            (_, State::Disposed) => return,
             (Urgency::Doubtful, state) => state.max(State::Doubtful),
             (Urgency::Dirty, _) => State::Dirty,
         };
         self.state.set(state);
         let is_news = !self.told.replace(true);
-        if self.is_memo {
+        if let Body::Cache(root) = &self.body {
             if is_news {
-                self.body.pass_doubt(depth, level);
+                pass_doubt(root, depth, level);
             }
             return;
         }
         self.depth.set(depth.min(self.depth.get()));
         if let Some(cause) = context::current() {
-            self.cause.set(Some(cause));
+            self.cause.replace(Some(cause));
         }
         if is_news {
             runtime::enqueue(self);
+        }
+    }
+
+    /// A cached value did change, so a doubt becomes certain. No one else is woken.
+    #[inline(always)]
+    pub(crate) fn confirm(&self) {
+        if self.state.get() == State::Doubtful {
+            self.state.set(State::Dirty);
         }
     }
 
@@ -193,24 +172,50 @@ impl Observer {
 
     #[inline(always)]
     pub(super) fn run_if_due(self: &Rc<Self>) {
-        self.depth.set(u32::MAX);
-        let run = || {
-            self.guarded(|| {
-                if self.take_due() {
-                    self.run_now();
-                }
-            });
-        };
-        match self.cause.take() {
-            None => run(),
-            cause => out_of_line(|| with_cause(cause, run)),
+        #[inline(always)]
+        fn run(observer: &Rc<Observer>) {
+            observer.depth.set(u32::MAX);
+            observer.guarded(
+                #[inline(always)]
+                || {
+                    if observer.take_due() {
+                        observer.run_now();
+                    }
+                },
+            );
+        }
+
+        match self.cause.is_set() {
+            false => run(self),
+            true => out_of_line(|| with_cause(self.cause.take(), || run(self))),
         }
     }
 
     #[inline(always)]
     pub(super) fn run_now(self: &Rc<Self>) {
+        /// Puts the closure back, unless the observer was ended while it ran.
+        struct Running<'a>(&'a Observer, &'a Cell<Option<Reaction>>, Option<Reaction>);
+
+        impl Drop for Running<'_> {
+            #[inline(always)]
+            fn drop(&mut self) {
+                if self.0.state.get() != State::Disposed {
+                    std::mem::forget(self.1.replace(self.2.take()));
+                }
+            }
+        }
+
+        let Body::Reaction(reaction) = &self.body else {
+            return;
+        };
         crate::write::report_run(self);
-        self.body.run(self);
+        if let Some(react) = &mut Running(self, reaction, reaction.take()).2 {
+            if self.tracks {
+                self.tracked(&mut **react)
+            } else {
+                react()
+            }
+        }
     }
 
     /// Runs `body`. If that panics, the observer runs again on the next wake of any kind.
@@ -277,6 +282,8 @@ impl Observer {
             dependency.anchor.unsubscribe(dependency.key, self.serial);
         }
         self.cause.take();
-        self.body.release();
+        if let Body::Reaction(reaction) = &self.body {
+            reaction.take();
+        }
     }
 }

@@ -127,7 +127,11 @@ pub fn batch<Out>(body: impl FnOnce() -> Out) -> Out {
     let outer = runtime!(batches.get());
     runtime!(batches.set(outer + 1));
     let result = panic::catch_unwind(AssertUnwindSafe(body));
-    let late_panic = if outer == 0 && runtime!(pending.get()) { super::out_of_line(flush) } else { None };
+    let late_panic = if outer == 0 && runtime!(pending.get()) {
+        flush()
+    } else {
+        None
+    };
     runtime!(batches.set(outer));
     match (result, late_panic) {
         (Ok(out), None) => out,
@@ -203,7 +207,7 @@ pub(crate) fn start(observer: &Rc<Observer>) {
 }
 
 /// Runs rounds until no observer is left, and gives the first panic among them.
-#[inline]
+#[inline(never)]
 fn flush() -> Option<Panic> {
     let mut first_panic = None;
     let (reader, cause) = (runtime!(reader.take()), runtime!(cause.take()));
@@ -213,7 +217,8 @@ fn flush() -> Option<Panic> {
         runtime!(round.set(round));
         if runtime!(has_more.take()) || round > MAX_ROUNDS {
             run_many(first, &mut first_panic);
-        } else if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(move || first.run_if_due())) {
+        } else if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(move || first.run_if_due()))
+        {
             first_panic.get_or_insert(panic);
         }
     }

@@ -3,13 +3,14 @@
 //! Most runs read what the last one did, in the same order. Those only move a cursor.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::Observer;
 use super::observer::{Dependency, State};
 use super::runtime::runtime;
+use super::{Observer, out_of_line};
 use crate::place::{Anchor, At, NodeKey, Ops, Watch};
 
 /// Up to this many dependencies are searched one by one.
@@ -28,12 +29,12 @@ pub(crate) fn is_tracking() -> bool {
 }
 
 /// Puts back the observer that was tracking before.
-struct Restore(Option<Rc<Observer>>);
+struct Restore(ManuallyDrop<Option<Rc<Observer>>>);
 
 impl Restore {
     #[inline(always)]
     fn after(reader: Option<Rc<Observer>>) -> Self {
-        Self(runtime!(reader.replace(reader)))
+        Self(ManuallyDrop::new(runtime!(reader.replace(reader))))
     }
 }
 
@@ -54,16 +55,31 @@ pub fn untracked<Out>(body: impl FnOnce() -> Out) -> Out {
 /// Makes the running effect or getter, if any, depend on `at`.
 #[inline(always)]
 pub(crate) fn track(at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
-    let Some(reader) = runtime!(reader.take()) else { return };
-    let identity = (Rc::as_ptr(at.anchor()), NodeKey::new(at.position(), watch));
-    let cursor = reader.cursor.get();
-    let expected = reader.dependencies.borrow().get(cursor as usize).map(Dependency::identity);
-    if expected == Some(identity) {
-        reader.cursor.set(cursor + 1);
-    } else {
-        reader.read_out_of_order(at, watch, ops);
+    if is_tracking() && !is_expected(at.anchor(), NodeKey::new(at.position(), watch)) {
+        out_of_line(move || {
+            let reader = runtime!(reader.take());
+            runtime!(reader.put(reader.clone()));
+            reader
+                .iter()
+                .for_each(|reader| reader.read_out_of_order(at, watch, ops));
+        });
     }
-    runtime!(reader.put(Some(reader)));
+}
+
+/// Moves the cursor on, if this is the read that the last run made at this point.
+#[inline(always)]
+fn is_expected(anchor: &Rc<Anchor>, key: NodeKey) -> bool {
+    let reader = ManuallyDrop::new(runtime!(reader.take()));
+    let is_expected = reader.as_ref().is_some_and(|reader| {
+        let (cursor, known) = (reader.cursor.get(), reader.dependencies.try_borrow());
+        let is_expected = known.is_ok_and(|known| {
+            known.get(cursor as usize).map(Dependency::identity) == Some((Rc::as_ptr(anchor), key))
+        });
+        reader.cursor.set(cursor + u32::from(is_expected));
+        is_expected
+    });
+    runtime!(reader.put(ManuallyDrop::into_inner(reader)));
+    is_expected
 }
 
 impl Dependency {
@@ -98,7 +114,7 @@ impl Observer {
     }
 
     /// Brings the dependency on `at` to the cursor, unless this run has read it already.
-    #[inline(never)]
+    #[inline]
     fn read_out_of_order(self: &Rc<Self>, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
         if self.state.get() == State::Disposed {
             return;

@@ -1,6 +1,7 @@
 //! What a binding holds.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use keyway_lens::Offset;
@@ -11,25 +12,39 @@ use crate::Transaction;
 
 /// A counted hold on an anchor. When a store's last one goes, its state is freed.
 ///
-/// Both counts are in the anchor's allocation, which lets the compiler cancel those of temporaries.
-pub(crate) struct Handle(Rc<Anchor>);
+/// The handles of an anchor together own one count of its `Rc`, and count themselves in the anchor.
+/// So each step of `app.trip().city()` changes one number, and not two.
+pub(crate) struct Handle(ManuallyDrop<Rc<Anchor>>);
 
 impl Handle {
     #[inline]
-    fn new(anchor: Rc<Anchor>) -> Self {
-        if anchor.handles.replace(anchor.handles.get() + 1) == 0 {
+    fn new(anchor: &Rc<Anchor>) -> Self {
+        if anchor.handles.get() == 0 {
             let held = &anchor.store.origin().held_anchors;
             held.set(held.get() + 1);
+            std::mem::forget(Rc::clone(anchor));
         }
-        Self(anchor)
+        Self::another(anchor)
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "shares one count among handles")]
+    fn another(anchor: &Rc<Anchor>) -> Self {
+        let handles = anchor.handles.get().wrapping_add(1);
+        if handles == 0 {
+            std::process::abort();
+        }
+        anchor.handles.set(handles);
+        // SAFETY: the copy owns no count. The handles' shared one lasts until the last is dropped.
+        Self(ManuallyDrop::new(unsafe { std::ptr::read(anchor) }))
     }
 
     /// A hold on `anchor`, whose writes carry `transaction`.
     #[inline]
     pub(crate) fn carrying(anchor: &Rc<Anchor>, transaction: Option<&Transaction>) -> Self {
         match transaction {
-            Some(transaction) => Self::new(Anchor::carrier(anchor, transaction.clone())),
-            None => Self::new(Rc::clone(anchor)),
+            Some(transaction) => Self::new(&Anchor::carrier(anchor, transaction.clone())),
+            None => Self::new(anchor),
         }
     }
 
@@ -53,21 +68,16 @@ impl Handle {
 impl Clone for Handle {
     #[inline(always)]
     fn clone(&self) -> Self {
-        let handles = self.0.handles.get();
-        // The first test is never true. It tells the compiler that dropping the clone frees nothing.
-        if handles == 0 || handles == u32::MAX {
-            std::process::abort();
-        }
-        self.0.handles.set(handles + 1);
-        Self(Rc::clone(&self.0))
+        Self::another(&self.0)
     }
 }
 
 impl Drop for Handle {
     #[inline(always)]
+    #[allow(unsafe_code, reason = "shares one count among handles")]
     fn drop(&mut self) {
-        #[inline(never)]
-        fn release(anchor: &Anchor) {
+        #[cold]
+        fn release(anchor: Rc<Anchor>) {
             let origin = anchor.store.origin();
             origin.held_anchors.set(origin.held_anchors.get() - 1);
             if origin.is_closed() {
@@ -76,7 +86,8 @@ impl Drop for Handle {
         }
 
         if self.0.handles.replace(self.0.handles.get() - 1) == 1 {
-            release(&self.0);
+            // SAFETY: this was the last handle, so the shared count is its own.
+            release(unsafe { ManuallyDrop::take(&mut self.0) });
         }
     }
 }
@@ -122,7 +133,7 @@ impl<T: 'static> Place<T> {
     /// nothing.
     #[inline(always)]
     pub(crate) fn in_plain_root(&self) -> Option<At<'_>> {
-        let anchor = &self.handle.0;
+        let anchor = &*self.handle.0;
         (anchor.is_root() && !anchor.is_cached).then_some(At {
             anchor,
             position: self.position,

@@ -12,6 +12,7 @@ use std::ptr::NonNull;
 use std::rc::Rc;
 
 use super::{At, CloneFn};
+use crate::graph::out_of_line;
 
 #[derive(Default)]
 pub(super) struct Memory {
@@ -149,7 +150,7 @@ impl<'a> At<'a> {
             self.refuse()
         };
         if !self.anchor.is_root() && self.anchor.gone.get() {
-            return self.last(&OnceCell::new()).map(reader);
+            return out_of_line(move || self.last(&OnceCell::new()).map(reader));
         }
         let is_root = self.anchor.is_root();
         let loan = Loan {

@@ -90,11 +90,11 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(crate) fn each_observer(&self, mut visit: impl FnMut(&Rc<Observer>)) {
+    pub(crate) fn observers(&self) -> &[Rc<Observer>] {
         match &self.content {
-            Content::One(observer) => visit(observer),
-            Content::Many(observers) => observers.each(visit),
-            Content::Held(..) | Content::Branch(_) => {}
+            Content::One(observer) => std::slice::from_ref(observer),
+            Content::Many(observers) => observers.as_slice(),
+            Content::Held(..) | Content::Branch(_) => &[],
         }
     }
 }

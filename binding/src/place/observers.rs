@@ -23,8 +23,8 @@ impl Observers {
     }
 
     #[inline(always)]
-    pub(super) fn each(&self, visit: impl FnMut(&Rc<Observer>)) {
-        self.all.iter().for_each(visit);
+    pub(super) fn as_slice(&self) -> &[Rc<Observer>] {
+        &self.all
     }
 
     pub(super) fn insert(&mut self, observer: Rc<Observer>) {

@@ -7,7 +7,7 @@ use keyway_lens::shape::Shape;
 use smallvec::{SmallVec, smallvec};
 
 use super::follow_inside;
-use crate::graph::Urgency;
+use crate::graph::{Urgency, out_of_line};
 use crate::place::{Anchor, At, Link, Locked, Node, Watch};
 
 /// One anchor that a write passes through.
@@ -24,16 +24,22 @@ struct Passage<'a> {
 #[inline(always)]
 fn each_passage(target: At<'_>, mut visit: impl FnMut(Passage<'_>)) {
     if target.anchor().store().aliased.get() {
-        return each_aliased_passage(target, &mut visit);
+        return out_of_line(move || each_aliased_passage(target, &mut visit));
     }
-    let (mut next, mut is_target) = (Some(target), true);
-    while let Some(at) = next {
+    let (mut at, mut is_target) = (target, true);
+    loop {
         visit(Passage {
             at,
             is_own: true,
             is_target,
         });
-        (next, is_target) = (at.anchor().parent(), false);
+        if at.anchor().is_root() {
+            return;
+        }
+        let Some(parent) = at.anchor().parent() else {
+            return;
+        };
+        (at, is_target) = (parent, false);
     }
 }
 
@@ -84,14 +90,9 @@ pub(crate) fn announce(
     each_passage(
         target,
         #[inline(always)]
-        |passage| {
+        move |passage| {
             let Passage { at, is_target, .. } = passage;
-            let may_change_id = match at.anchor().link() {
-                Link::Row(row) => row.table.minds(at.span()),
-                Link::Inside(inside) => at.span().is_whole() && inside.id.is_some(),
-                Link::Root | Link::Carrier(_) => false,
-            };
-            if may_change_id {
+            if !at.anchor().is_root() && may_change_id(at) {
                 follow_id(passage, locked, old, changed);
             }
             if !at.anchor().gone.get() && wake_above(at, changed) && is_target {
@@ -99,6 +100,14 @@ pub(crate) fn announce(
             }
         },
     );
+}
+
+#[inline(always)]
+fn may_change_id(at: At<'_>) -> bool {
+    match at.anchor().link() {
+        Link::Row(row) => row.table.minds(at.span()),
+        link => at.span().is_whole() && matches!(link, Link::Inside(inside) if inside.id.is_some()),
+    }
 }
 
 /// Lets a row or a payload react to a write that may have changed its id.
@@ -151,10 +160,12 @@ pub(crate) fn wake_kind(anchor: &Anchor, watch: Watch) {
 
 #[inline(always)]
 pub(crate) fn wake(anchor: &Anchor, node: &Node, depth: u32) {
-    if anchor.memo().is_some_and(|memo| memo.is_running()) {
-        node.each_observer(|observer| observer.wake(Urgency::Confirmed, depth, 0));
-    } else {
-        node.each_observer(|observer| observer.wake(Urgency::Dirty, depth, 0));
+    let is_refresh = anchor.memo().is_some_and(|memo| memo.is_running());
+    for observer in node.observers() {
+        match is_refresh {
+            true => observer.confirm(),
+            false => observer.wake(Urgency::Dirty, depth, 0),
+        }
     }
 }
 

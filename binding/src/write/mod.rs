@@ -16,7 +16,7 @@ pub(crate) use diff::{follow, follow_inside, freeze, freeze_child, republish};
 pub use listen::{Change, Event, Listener, Told};
 pub(crate) use listen::{add_listener, has_listeners, report, report_run};
 
-use crate::graph::{self, batch};
+use crate::graph::{self, batch, out_of_line};
 use crate::place::{At, Locked, Relation, View, Watch};
 use crate::state::{self, State, typed, typed_mut};
 
@@ -92,17 +92,18 @@ fn exchange<T: ?Sized>(
 ) -> Result<(), Dropped> {
     let mut locked = at.lock();
     let changed = swap(locked.get_mut().ok_or(Dropped)?, value);
-    replaced(&at, &locked, erase(value), changed);
+    replaced(at, &locked, erase(value), changed);
     Ok(())
 }
 
-#[inline(never)]
-fn replaced(at: &At<'_>, locked: &Locked<'_>, old: &dyn Any, changed: bool) {
-    let at = *at;
-    if has_listeners(at)
-        && let Some(new) = locked.get(at)
-    {
-        report(at, Change::Replaced { old, new, changed });
+#[inline(always)]
+fn replaced(at: At<'_>, locked: &Locked<'_>, old: &dyn Any, changed: bool) {
+    if has_listeners(at) {
+        out_of_line(move || {
+            locked
+                .get(at)
+                .map(|new| report(at, Change::Replaced { old, new, changed }))
+        });
     }
     announce(at, locked, Some(old), changed, &mut |twin| {
         if let Some(new) = locked.get(twin) {
@@ -217,10 +218,12 @@ fn before_edit(at: &At<'_>, locked: &Locked<'_>, ops: Option<ValueOps>) -> Optio
 
 fn after_edit(at: &At<'_>, locked: &Locked<'_>, old: Option<&dyn Any>) {
     let at = *at;
-    if has_listeners(at)
-        && let Some(new) = locked.get(at)
-    {
-        report(at, Change::EditedInPlace { old, new });
+    if has_listeners(at) {
+        out_of_line(move || {
+            locked
+                .get(at)
+                .map(|new| report(at, Change::EditedInPlace { old, new }))
+        });
     }
     announce(at, locked, None, true, &mut |twin| {
         if let Some(new) = locked.get(twin) {
