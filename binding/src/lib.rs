@@ -11,10 +11,12 @@ mod reference;
 mod state;
 mod subscription;
 mod threads;
+mod trace;
 mod transaction;
 mod views;
 mod write;
 
+pub use graph::with_observation_tracking;
 pub use graph::{MAX_ROUNDS, batch, untracked};
 pub use handles::{
     AnyBinding, Bindable, Binding, BindingKind, ReadBinding, Store, Vanished, WeakBinding, derived,
@@ -26,6 +28,7 @@ pub use threads::{
     Loader, REMOTE_QUEUE_LIMIT, Remote, RemoteError, Snapshots, Task, drain_remotes,
     set_drain_waker,
 };
+pub use trace::{Difference, DifferenceKind, Trace, TraceEntry, TraceEvent};
 pub use transaction::{Transaction, with_transaction};
 pub use views::{RowBinding, Rows};
 
@@ -43,5 +46,6 @@ pub mod prelude {
     pub use crate::{Loader, Remote, RemoteError, Snapshots, Task, drain_remotes, set_drain_waker};
     pub use crate::{RowBinding, Rows};
     pub use crate::{Scope, Subscription, batch, derived, effect, untracked};
+    pub use crate::{Trace, TraceEntry, TraceEvent, with_observation_tracking};
     pub use crate::{Transaction, with_transaction};
 }

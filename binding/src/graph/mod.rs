@@ -7,6 +7,7 @@
 mod context;
 mod memo;
 mod observer;
+mod once;
 mod runtime;
 mod tracking;
 
@@ -16,6 +17,7 @@ pub(crate) use context::{Cause, current_transaction, with_cause};
 pub use context::{Origin, current_origin, with_origin};
 pub(crate) use memo::{Memo, Sent, Source, publish, publish_boxed};
 pub(crate) use observer::{Observer, Urgency};
+pub use once::with_observation_tracking;
 pub use runtime::{MAX_ROUNDS, batch, current_step};
 pub(crate) use runtime::{check_may_write, is_deriving, is_settled, round, start};
 pub use tracking::untracked;

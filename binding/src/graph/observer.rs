@@ -255,6 +255,12 @@ impl Observer {
         }
     }
 
+    /// Whether this is the callback of a value that has vanished, which stays silent.
+    pub(crate) fn is_muted(&self) -> bool {
+        let is_gone = |one: &Dependency| one.key.is(Watch::Value) && !one.anchor.is_present();
+        !self.tracks && self.dependencies.borrow().iter().any(is_gone)
+    }
+
     /// Visits each place that the observer depends on. For a derived value, those that it reads.
     pub(crate) fn each_watched(&self, visit: &mut dyn FnMut(&Rc<Anchor>, Position)) {
         let (mut pending, mut seen) = (self.dependencies.borrow().to_vec(), HashSet::new());

@@ -1,5 +1,6 @@
 //! The handles that apps hold: `Store`, `Binding`, `ReadBinding`, and their weak and erased forms.
 
+mod adapt;
 mod any;
 mod binding;
 mod kind;

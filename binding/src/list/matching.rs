@@ -100,7 +100,9 @@ impl<Item: State, Id: RowId> Identity<Item, Id> {
         }
         Some(match self {
             Self::Path(path) => by_id(path, slots, new),
-            Self::Slot(..) => by_value(slots.len(), old, new),
+            Self::Slot(..) => match_by_value(slots.len(), new.len(), |from, to| {
+                old.is_some_and(|old| same(old.at(from), new.at(to)))
+            }),
         })
     }
 }
@@ -146,23 +148,19 @@ fn by_id<Item: State, Id: RowId>(
 
 /// With no ids to go by, the rows that are equal at the end keep their slots, and the rest keep
 /// their positions.
-fn by_value<Item: State>(
+pub(crate) fn match_by_value(
     old_len: usize,
-    old: Option<&Rows<'_, Item>>,
-    new: &Rows<'_, Item>,
+    new_len: usize,
+    same: impl Fn(usize, usize) -> bool,
 ) -> Vec<Option<usize>> {
-    let shorter = old_len.min(new.len());
-    let equal_at_end = old.map_or(0, |old| {
-        let start = (0..shorter)
-            .take_while(|&index| same(old.at(index), new.at(index)))
-            .count();
-        (1..=shorter - start)
-            .take_while(|back| same(old.at(old_len - back), new.at(new.len() - back)))
-            .count()
-    });
-    let source = |index: usize| match new.len() - index {
+    let shorter = old_len.min(new_len);
+    let equal_at_start = (0..shorter).take_while(|&index| same(index, index)).count();
+    let equal_at_end = (1..=shorter - equal_at_start)
+        .take_while(|back| same(old_len - back, new_len - back))
+        .count();
+    let source = |index: usize| match new_len - index {
         back if back <= equal_at_end => Some(old_len - back),
         _ => (index < shorter - equal_at_end).then_some(index),
     };
-    (0..new.len()).map(source).collect()
+    (0..new_len).map(source).collect()
 }

@@ -15,6 +15,7 @@ pub use changes::{RowChange, rearrangement};
 pub use edit::ListEdit;
 pub use for_each::ForEach;
 pub use matching::SlotId;
+pub(crate) use matching::match_by_value;
 pub(crate) use table::Table;
 
 use std::hash::Hash;

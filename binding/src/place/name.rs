@@ -5,7 +5,7 @@ use std::fmt;
 use keyway_lens::shape::{Layout, Type};
 use keyway_lens::{Label, Labels, write_labels};
 
-use super::{At, Link, Position};
+use super::{At, Link, Position, Relation};
 
 impl fmt::Display for At<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -39,13 +39,21 @@ impl fmt::Display for At<'_> {
 impl super::Anchor {
     /// Prints the place at `position`, whose type may be unknown.
     pub(crate) fn name(self: &std::rc::Rc<Self>, position: Position) -> String {
-        // Printing reads no value, so the type is of no account.
+        self.untyped(position).to_string()
+    }
+
+    /// Whether a write to the place at `position` can change `other`, or the other way round.
+    pub(crate) fn overlaps(self: &std::rc::Rc<Self>, position: Position, other: At<'_>) -> bool {
+        !matches!(self.untyped(position).relation(other), Relation::Apart(_))
+    }
+
+    /// Has the wrong type, so it must never be used to reach a value.
+    fn untyped(self: &std::rc::Rc<Self>, position: Position) -> At<'_> {
         At {
             anchor: self,
             position,
             ty: self.ty,
         }
-        .to_string()
     }
 }
 

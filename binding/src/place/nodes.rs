@@ -42,6 +42,11 @@ impl NodeKey {
     pub(crate) fn position(self) -> Position {
         Position(self.0 & !0xff)
     }
+
+    #[inline]
+    pub(crate) fn is(self, watch: Watch) -> bool {
+        self.0 as u8 == watch as u8
+    }
 }
 
 pub(crate) struct Node {
@@ -68,7 +73,7 @@ const NONE: u32 = u32::MAX;
 impl Node {
     #[inline]
     pub(crate) fn is(&self, watch: Watch) -> bool {
-        self.key.0 as u8 == watch as u8
+        self.key.is(watch)
     }
 
     #[inline]

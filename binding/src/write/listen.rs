@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::graph::Observer;
 use crate::list::ListEdit;
-use crate::place::{At, StoreCore};
+use crate::place::{Anchor, At, Position, StoreCore};
 use crate::{AnyBinding, SubscriptionId};
 
 /// Hears of each write to one store, as it happens.
@@ -84,6 +84,15 @@ pub struct Told {
     pub subscription: SubscriptionId,
     /// The places of this store that it depends on, directly or through derived values.
     pub watched: Vec<String>,
+    places: Vec<(Rc<Anchor>, Position)>,
+}
+
+impl Told {
+    /// Whether the observer depends on `at`, or on a place above or beneath it.
+    pub(crate) fn overlaps(&self, at: At<'_>) -> bool {
+        let mut places = self.places.iter();
+        places.any(|(anchor, position)| anchor.overlaps(*position, at))
+    }
 }
 
 thread_local! {
@@ -135,26 +144,35 @@ pub(super) fn needs_old(at: At<'_>) -> bool {
 pub(crate) fn report_run(observer: &Observer) {
     #[cold]
     fn report(observer: &Observer) {
-        let mut heard: Vec<(Rc<dyn Listener>, Vec<String>)> = Vec::new();
+        if observer.is_muted() {
+            return;
+        }
+        let mut heard: Vec<(Rc<dyn Listener>, Vec<_>)> = Vec::new();
         observer.each_watched(&mut |anchor, position| {
             for listener in listeners(anchor.store())
                 .into_iter()
                 .filter(|one| one.hears_observers())
             {
+                let place = (Rc::clone(anchor), position);
                 match heard
                     .iter_mut()
                     .find(|(known, _)| Rc::ptr_eq(known, &listener))
                 {
-                    Some((_, watched)) => watched.push(anchor.name(position)),
-                    None => heard.push((listener, vec![anchor.name(position)])),
+                    Some((_, places)) => places.push(place),
+                    None => heard.push((listener, vec![place])),
                 }
             }
         });
-        for (listener, mut watched) in heard {
+        for (listener, places) in heard {
+            let names = places
+                .iter()
+                .map(|(anchor, position)| anchor.name(*position));
+            let mut watched: Vec<_> = names.collect();
             watched.dedup();
             listener.told(&Told {
                 subscription: SubscriptionId(observer.serial()),
                 watched,
+                places,
             });
         }
     }

@@ -146,6 +146,8 @@ impl<I: Optional<Value: Clone>> Step for Maybe<I> {
     where
         Self: 'static,
     {
+        // No field mentions this `Option`, so nothing else would make it printable.
+        crate::shape::registry::introduce::<Self::Value>();
         visit(Form::Optional(Rc::new(Erased(self.clone()))));
     }
 }

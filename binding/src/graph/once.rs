@@ -1,0 +1,43 @@
+//! An observer that hears of one change.
+
+use std::cell::OnceCell;
+use std::rc::{Rc, Weak};
+
+use super::{Observer, batch, untracked};
+use crate::Subscription;
+
+/// Runs `read` now, and calls `on_change` once, after the first change to a place that it read.
+///
+/// It suits a view that redraws on demand: the next redraw calls this again. Dropping the
+/// subscription before the change cancels the call.
+///
+/// ```
+/// use keyway_binding::prelude::*;
+///
+/// let (nights, redraws) = (Store::new(2).binding(), Store::new(0).binding());
+/// let counter = redraws.clone();
+/// let (label, _watching) = with_observation_tracking(
+///     || format!("{} nights", nights.get()),
+///     move || counter.update(|redraws| *redraws += 1),
+/// );
+/// nights.set(3);
+/// nights.set(4);
+/// assert_eq!((label.as_str(), redraws.get()), ("2 nights", 1));
+/// ```
+pub fn with_observation_tracking<Out>(
+    read: impl FnOnce() -> Out,
+    on_change: impl FnOnce() + 'static,
+) -> (Out, Subscription) {
+    let itself = Rc::new(OnceCell::<Weak<Observer>>::new());
+    let (own, mut on_change) = (Rc::clone(&itself), Some(on_change));
+    let observer = Observer::reacting(true, move || {
+        own.get()
+            .and_then(Weak::upgrade)
+            .inspect(|observer| observer.dispose());
+        on_change.take().into_iter().for_each(untracked);
+    });
+    itself.get_or_init(|| Rc::downgrade(&observer));
+    let subscription = Subscription::new(Rc::clone(&observer));
+    // If `read` writes what it has read, the observer must not run inside its own first run.
+    (batch(|| observer.tracked(read)), subscription)
+}

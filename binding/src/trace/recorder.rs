@@ -1,0 +1,140 @@
+//! The listener that turns what a store reports into entries.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+
+use super::compare::Comparison;
+use super::{TraceEntry, TraceEvent};
+use crate::graph::{current_origin, current_step, round};
+use crate::place::{At, Location, Relation};
+use crate::write::{Change, Event, Listener, Told};
+use crate::{AnyBinding, Binding, Store, SubscriptionId, Transaction};
+
+pub(super) struct Recorder {
+    traced: Location,
+    pub(super) entries: RefCell<VecDeque<TraceEntry>>,
+    pub(super) names: RefCell<HashMap<SubscriptionId, String>>,
+    /// How many entries were ever made, in a store of its own so that it can be observed.
+    pub(super) announced: Binding<u64>,
+    limit: Cell<usize>,
+    /// The thread's number for the step of the last entry, and the trace's own.
+    step: Cell<Option<(u64, u64)>>,
+}
+
+impl Recorder {
+    pub(super) fn new(traced: At<'_>) -> Self {
+        Self {
+            traced: traced.to_owned(),
+            entries: RefCell::default(),
+            names: RefCell::default(),
+            announced: Store::new(0).binding(),
+            limit: Cell::new(usize::MAX),
+            step: Cell::new(None),
+        }
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        crate::untracked(|| self.announced.get())
+    }
+
+    pub(super) fn since(&self, number: u64) -> Vec<TraceEntry> {
+        let entries = self.entries.borrow();
+        let start = entries.partition_point(|entry| entry.number < number);
+        entries.range(start..).cloned().collect()
+    }
+
+    pub(super) fn set_limit(&self, limit: usize) {
+        self.limit.set(limit);
+        self.trim();
+    }
+
+    fn trim(&self) {
+        let mut entries = self.entries.borrow_mut();
+        let excess = entries.len().saturating_sub(self.limit.get());
+        entries.drain(..excess);
+    }
+
+    fn concerns(&self, target: &AnyBinding) -> bool {
+        let relation = self.traced.at().relation(target.place());
+        !matches!(relation, Relation::Apart(_))
+    }
+
+    fn add(&self, event: TraceEvent) {
+        let step = self
+            .step
+            .get()
+            .map_or(0, |(thread, own)| own + u64::from(thread != current_step()));
+        self.step.set(Some((current_step(), step)));
+        let number = self.count();
+        self.entries.borrow_mut().push_back(TraceEntry {
+            number,
+            step,
+            is_reaction: round() > 0,
+            origin: current_origin(),
+            transaction: Transaction::current(),
+            event,
+        });
+        self.trim();
+        self.announced.set(number + 1);
+    }
+}
+
+impl Listener for Recorder {
+    fn written(&self, Event { target, change }: Event<'_>) {
+        if !self.concerns(target) {
+            return;
+        }
+        let path = target.to_string();
+        let mut comparison = Comparison::new(&path);
+        // Only a `ForEach` knows of a list that is a store's root, since no derive has seen it.
+        let table = target.place().existing_branch();
+        let list = table.and_then(|branch| Some(branch.tables().first()?.list()));
+        let (verb, changed) = match change {
+            Change::Dropped => return self.add(TraceEvent::Dropped { path }),
+            Change::Replaced { old, new, changed } => {
+                comparison.target(old, new, list, changed);
+                ("set", changed)
+            }
+            Change::EditedInPlace { old, new } => {
+                old.inspect(|old| comparison.target(*old, new, list, false));
+                ("edit", true)
+            }
+            Change::Rows {
+                edit,
+                removed,
+                list,
+                verbs,
+            } => {
+                comparison.verb(edit, removed, list, verbs);
+                ("rows", true)
+            }
+        };
+        self.add(TraceEvent::Write {
+            verb,
+            path,
+            changed,
+            differences: comparison.finish(),
+        });
+    }
+
+    fn needs_old_value(&self, target: &AnyBinding) -> bool {
+        self.concerns(target)
+    }
+
+    fn hears_observers(&self) -> bool {
+        true
+    }
+
+    fn told(&self, observer: &Told) {
+        if observer.overlaps(self.traced.at()) {
+            let name = self.names.borrow().get(&observer.subscription).cloned();
+            let mut watched = observer.watched.clone();
+            // An effect may read in the order of a `HashMap`.
+            watched.sort_unstable();
+            watched.dedup();
+            self.add(TraceEvent::Told { name, watched });
+        }
+    }
+}
