@@ -13,6 +13,7 @@ crate::state::state!(#[derive(Store, Patch)] id: [] rows: [#[store(key: u64 = |r
 pub struct Leptos {
     app: Store<App>,
     leaf: Field<i64>,
+    has_memos: bool,
     observers: Vec<ImmediateEffect>,
     /// By id.
     row_observers: Vec<Option<ImmediateEffect>>,
@@ -51,6 +52,7 @@ impl World for Leptos {
             body(&mut Self {
                 app,
                 leaf,
+                has_memos: false,
                 observers: Vec::new(),
                 row_observers: Vec::new(),
             });
@@ -66,7 +68,12 @@ impl World for Leptos {
     }
 
     fn write(&mut self, value: i64) {
-        batch(|| self.leaf.set(value));
+        // An effect on a memo misses a write that is made in a batch.
+        if self.has_memos {
+            self.leaf.set(value)
+        } else {
+            batch(|| self.leaf.set(value))
+        }
     }
 
     fn observe_leaf(&mut self) {
@@ -75,6 +82,7 @@ impl World for Leptos {
     }
 
     fn observe_diamond(&mut self) {
+        self.has_memos = true;
         let leaf = self.leaf;
         let (left, right) = (
             Memo::new(move |_| leaf.get() + 1),
@@ -84,6 +92,7 @@ impl World for Leptos {
     }
 
     fn observe_chain(&mut self, length: usize) -> bool {
+        self.has_memos = true;
         let leaf = self.leaf;
         let last = (1..length).fold(Memo::new(move |_| leaf.get() + 1), |before, _| {
             Memo::new(move |_| before.get() + 1)

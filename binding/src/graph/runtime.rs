@@ -236,7 +236,9 @@ fn run_many(first: Rc<Observer>, first_panic: &mut Option<Panic>) {
         .try_with(|queues| queues.0.replace(queues.1.take()))
         .unwrap_or_default();
     running.insert(0, first);
-    running.sort_unstable_by_key(|observer| observer.order());
+    if !running.is_sorted_by_key(|observer| observer.order()) {
+        running.sort_unstable_by_key(|observer| observer.order());
+    }
     let mut observers = running.drain(..);
     let mut run_rest = || match round() > MAX_ROUNDS {
         true => cut_off(observers.by_ref().collect()),

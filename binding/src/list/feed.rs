@@ -1,6 +1,7 @@
 //! What a table saves up for `each` and `changes` until their observers run.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use super::slots::Slots;
@@ -12,7 +13,7 @@ pub(super) struct Feed<Id> {
     /// For `changes`: the inserts, removes and moves. For `each`: nothing.
     pub(super) changes: Option<RefCell<Vec<RowChange<Id>>>>,
     /// For `changes`: the rows that were edited. For `each`: those that came or went.
-    pub(super) rows: RefCell<Vec<Rc<Anchor>>>,
+    pub(super) rows: RefCell<VecDeque<Rc<Anchor>>>,
 }
 
 impl<Id> Drop for Feed<Id> {
@@ -88,8 +89,8 @@ impl<Id: Clone> Feeds<Id> {
     pub(super) fn updated(&self, table: &Table, row: &Rc<Anchor>) {
         self.each(|feed| {
             let mut rows = feed.rows.borrow_mut();
-            if feed.changes.is_some() && !rows.last().is_some_and(|last| Rc::ptr_eq(last, row)) {
-                rows.push(Rc::clone(row));
+            if feed.changes.is_some() && !rows.back().is_some_and(|last| Rc::ptr_eq(last, row)) {
+                rows.push_back(Rc::clone(row));
             }
         });
         table.wake(Watch::Write);

@@ -7,18 +7,18 @@ use keyway_lens::collections::List;
 use keyway_lens::kind::Writable;
 use keyway_lens::{KeyPath, Path};
 
-use super::feed::{BySlot, Feed, Feeds};
+use super::feed::Feeds;
 use super::keyed::Keyed;
 use super::matching::{Identity, Rows};
 use super::slots::Slots;
 use super::table::Keying;
 use super::verbs::Verbs;
-use super::{RowChange, RowId, SlotId, Table};
-use crate::graph::{self, Observer, is_tracking, track};
+use super::{RowId, SlotId, Table};
+use crate::AnyBinding;
+use crate::graph::{is_tracking, track};
 use crate::handles::{Bindable, BindingKind};
 use crate::place::{Anchor, At, Handle, Link, Place, Watch};
 use crate::state::{State, typed};
-use crate::{AnyBinding, Subscription};
 
 /// The rows of a list, each known by an id: SwiftUI's `ForEach(id:)`.
 ///
@@ -88,7 +88,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         at.anchor().refresh_for_read();
         at.check_unlocked();
         let shared = at.existing_branch().and_then(|branch| {
-            branch.tables().into_iter().find_map(|table| {
+            branch.tables().find_map(|table| {
                 let keyed = (Rc::clone(table.keying()) as Rc<dyn Any>)
                     .downcast::<Keyed<Item, Id>>()
                     .ok()?;
@@ -207,88 +207,6 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         AnyBinding::new(self.table.branch().at(), self.handle.carried(), K::ACCESS)
     }
 
-    /// Calls `make` once for each row, now and whenever one comes, and keeps what it returns for as
-    /// long as that row is in the list. `make` is not tracked.
-    pub fn each<Kept: 'static>(
-        &self,
-        mut make: impl FnMut(&Id, K::Binding<Item>) -> Kept + 'static,
-    ) -> Subscription {
-        let (keyed, carried) = (Rc::clone(&self.keyed), self.handle.carried().cloned());
-        let mut made = BySlot::default();
-        let (observer, feed) = self.follow(false, move |feed| {
-            let rows = feed.rows.take();
-            for row in rows.iter().filter(|row| row.gone.get()) {
-                made.entry(row, &keyed.slots).take();
-            }
-            let mut rows = Unvisited(feed, rows.into_iter());
-            for row in rows.1.by_ref() {
-                let Link::Row(link) = row.link() else {
-                    continue;
-                };
-                if !row.gone.get()
-                    && !row.store().is_closed()
-                    && made.entry(&row, &keyed.slots).is_none()
-                {
-                    let id = keyed.slots.borrow().id(link.slot.get()).clone();
-                    let kept = make(&id, K::bind(Place::new(At::whole(&row), carried.as_ref())));
-                    let entry = made.entry(&row, &keyed.slots);
-                    *entry = Some((kept, row));
-                }
-            }
-            rows.1 = Vec::new().into_iter();
-            made.follow_renumbering(&keyed.slots.borrow());
-        });
-        let len = self.keyed.slots.borrow().len();
-        feed.rows.replace(
-            (0..len)
-                .filter_map(|index| self.keyed.row_at(&self.table, index))
-                .collect(),
-        );
-        let subscription = Subscription::new(Rc::clone(&observer));
-        graph::start(&observer);
-        subscription
-    }
-
-    /// Calls `apply` after each write or batch that changed the list, with the fewest changes for
-    /// each write. Made in order to a copy of the ids, they keep it equal to [`ids`](Self::ids).
-    pub fn changes(&self, mut apply: impl FnMut(&[RowChange<Id>]) + 'static) -> Subscription {
-        let keyed = Rc::clone(&self.keyed);
-        let (observer, _) = self.follow(true, move |feed| {
-            let mut changes = feed.changes.as_ref().map(RefCell::take).unwrap_or_default();
-            let position = |row: &Rc<Anchor>| match row.link() {
-                Link::Row(link) if !row.gone.get() => link.index(),
-                _ => None,
-            };
-            let mut updated: Vec<usize> = feed.rows.take().iter().filter_map(position).collect();
-            updated.sort_unstable();
-            updated.dedup();
-            let id = |index| keyed.slots.borrow().id_at(index).clone();
-            changes.extend(updated.into_iter().map(|index| RowChange::Update {
-                index,
-                id: id(index),
-            }));
-            if !changes.is_empty() {
-                apply(&changes);
-            }
-        });
-        observer.depend_on(At::whole(&self.table.order()), Watch::Write, None);
-        Subscription::new(observer)
-    }
-
-    /// An observer of the order that reads a new feed.
-    fn follow(
-        &self,
-        wants_changes: bool,
-        mut read: impl FnMut(&Feed<Id>) + 'static,
-    ) -> (Rc<Observer>, Rc<Feed<Id>>) {
-        self.refresh();
-        let feed = self.keyed.feeds.add(&self.table, wants_changes);
-        let own = Rc::clone(&feed);
-        let observer = Observer::reacting(false, move || read(&own));
-        observer.depend_on(At::whole(&self.table.order()), Watch::Presence, None);
-        (observer, feed)
-    }
-
     #[inline]
     fn bind(&self, row: &Rc<Anchor>) -> K::Binding<Item> {
         K::bind(Place::new(At::whole(row), self.handle.carried()))
@@ -314,15 +232,6 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         self.track_order();
         self.refresh();
         (!self.table.is_gone()).then(|| read(&self.keyed.slots.borrow()))
-    }
-}
-
-/// The rows that `each` has yet to visit. If a callback panics, they wait for the next run.
-struct Unvisited<'a, Id>(&'a Feed<Id>, std::vec::IntoIter<Rc<Anchor>>);
-
-impl<Id> Drop for Unvisited<'_, Id> {
-    fn drop(&mut self) {
-        self.0.rows.borrow_mut().extend(self.1.by_ref());
     }
 }
 

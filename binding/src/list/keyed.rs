@@ -262,7 +262,9 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
             self.order_changed(table);
         }
 
-        let feeds_updates = table.update_feeds.get() > 0 && !table.is_gone();
+        // A list that is coming back is still marked as gone, and so is each of its rows.
+        let (is_back, looks_same) = (table.is_gone(), table.columns().sameness::<Item>());
+        let feeds_updates = table.update_feeds.get() > 0 && !is_back;
         for index in 0..new.len() {
             let Some(source) = sources
                 .as_ref()
@@ -271,7 +273,10 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
                 continue;
             };
             let (old, new) = (old_at(source), new.at(index));
-            if let Some(anchor) = self.anchor_at(index) {
+            if self.slots.borrow().has_anchor_at(index)
+                && (is_back || !old.is_some_and(|old| looks_same(old, new)))
+                && let Some(anchor) = self.anchor_at(index)
+            {
                 follow(&anchor, old.map(|old| old as &dyn Any), Some(new));
             }
             if feeds_updates && !old.is_some_and(|old| same(old, new)) {

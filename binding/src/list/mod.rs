@@ -3,6 +3,7 @@
 mod changes;
 mod edit;
 mod feed;
+mod following;
 mod for_each;
 mod id_index;
 mod keyed;

@@ -87,6 +87,14 @@ impl<Id: RowId> Slots<Id> {
         self.slots[slot as usize].anchor.upgrade()
     }
 
+    /// Whether the row at `index` has an anchor. This does not touch the anchor's memory.
+    #[inline]
+    pub(super) fn has_anchor_at(&self, index: usize) -> bool {
+        !self.slots[self.order[index] as usize]
+            .anchor
+            .ptr_eq(&Weak::new())
+    }
+
     pub(super) fn anchors(&self) -> Vec<Rc<Anchor>> {
         self.slots
             .iter()

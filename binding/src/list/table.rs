@@ -7,10 +7,10 @@ use std::rc::{Rc, Weak};
 
 use keyway_lens::Key;
 use keyway_lens::collections::{AnyList, List};
-use keyway_lens::shape::ValueOps;
+use keyway_lens::shape::{Type, ValueOps};
 
 use super::ListEdit;
-use crate::place::{Anchor, At, Branch, CloneFn, Link, RowAccess, RowLink, Span, Watch};
+use crate::place::{Anchor, At, Branch, CloneFn, Columns, Link, RowAccess, RowLink, Span, Watch};
 use crate::state::{State, clone_any};
 use crate::write::wake_kind;
 
@@ -32,6 +32,7 @@ pub(crate) struct Table {
     pub(super) update_feeds: Cell<usize>,
     /// The row that a write came through, while that write comes back from a getter.
     pub(crate) written_row: Cell<Option<usize>>,
+    columns: Columns,
     order: RefCell<Weak<Anchor>>,
     list: &'static dyn AnyList,
     list_ops: ValueOps,
@@ -90,6 +91,7 @@ impl Table {
             id_bytes,
             update_feeds: Cell::new(0),
             written_row: Cell::new(None),
+            columns: Columns::new(Type::of::<Items::Item>()),
             order: RefCell::default(),
             list: <dyn AnyList>::of::<Items>(),
             list_ops: ValueOps::of::<Items>(),
@@ -118,6 +120,11 @@ impl Table {
     #[inline]
     pub(crate) fn version(&self) -> u32 {
         self.version.get()
+    }
+
+    #[inline]
+    pub(crate) fn columns(&self) -> &Columns {
+        &self.columns
     }
 
     pub(crate) fn list(&self) -> &'static dyn AnyList {
@@ -204,6 +211,14 @@ impl Table {
             ORDER => drop(self.order.take()),
             _ => self.keying.forget(slot),
         }
+    }
+}
+
+impl RowLink {
+    /// Whether this is the anchor that stands for the order of the rows.
+    #[inline]
+    pub(crate) fn is_order(&self) -> bool {
+        self.slot.get() == ORDER
     }
 }
 

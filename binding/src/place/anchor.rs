@@ -29,6 +29,8 @@ pub(crate) struct Anchor {
     pub(crate) level: u8,
     /// Whether the store is a memo's. Reads and writes ask, so it is kept at hand.
     pub(super) is_cached: bool,
+    /// Whether any node has observers. A write beneath passes by an anchor that has none.
+    pub(super) is_watched: Cell<bool>,
     /// Whether the anchor's own link leads nowhere.
     pub(crate) absent: Cell<bool>,
     /// Whether this anchor or one above it is absent.
@@ -122,6 +124,7 @@ impl Anchor {
             handles: Cell::new(0),
             depth: 0,
             level: 0,
+            is_watched: Cell::new(false),
             absent: Cell::new(false),
             gone: Cell::new(false),
         }
@@ -144,6 +147,11 @@ impl Anchor {
         } else {
             None
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_watched(&self) -> bool {
+        self.is_watched.get()
     }
 
     #[inline]

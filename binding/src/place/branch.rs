@@ -131,12 +131,10 @@ impl Branch {
         self.memos.borrow().all().collect()
     }
 
-    pub(crate) fn tables(&self) -> SmallVec<[Rc<Table>; 2]> {
-        self.tables
-            .borrow()
-            .iter()
-            .filter_map(Weak::upgrade)
-            .collect()
+    /// The tables, of which none may be added or dropped meanwhile.
+    #[inline]
+    pub(crate) fn tables(&self) -> impl Iterator<Item = Rc<Table>> {
+        (0..).map_while(|index| self.tables.borrow().get(index)?.upgrade())
     }
 
     pub(crate) fn add_table(&self, table: &Rc<Table>) {

@@ -30,4 +30,4 @@ pub(crate) use nodes::{CloneFn, Content, Node, NodeKey, Watch};
 pub(crate) use route::Relation;
 pub(crate) use span::{At, Location, Position, Span, WeakLocation};
 pub(crate) use store::StoreCore;
-pub(crate) use view::{Ops, View};
+pub(crate) use view::{Columns, Ops, View};

@@ -182,6 +182,8 @@ impl<'a> At<'a> {
             ops.is_none_or(|ops| ops.ty() == self.ty),
             "a node compares its own type"
         );
+        self.anchor.is_watched.set(true);
+        self.tell_table(watch, ops);
         let mut nodes = self.anchor.nodes.borrow_mut();
         let observer = Rc::clone(observer);
         match self.search(&nodes, watch) {
@@ -224,6 +226,7 @@ impl<'a> At<'a> {
 
     pub(crate) fn branch(self) -> Rc<Branch> {
         self.existing_branch().unwrap_or_else(|| {
+            self.tell_table(Watch::Branch, None);
             let branch = Rc::new(Branch::new(self));
             let mut nodes = self.anchor.nodes.borrow_mut();
             let index = self
@@ -239,6 +242,16 @@ impl<'a> At<'a> {
         let mut nodes = self.anchor.nodes.borrow_mut();
         if let Ok(index) = self.search(&nodes, Watch::Branch) {
             remove(&mut nodes, index);
+        }
+    }
+
+    #[inline]
+    fn tell_table(self, watch: Watch, ops: Option<&'static Ops>) {
+        if let super::Link::Row(row) = &self.anchor.link
+            && !matches!(watch, Watch::Presence | Watch::Found)
+            && !row.is_order()
+        {
+            row.table.columns().note(self, ops);
         }
     }
 
@@ -282,6 +295,8 @@ impl Anchor {
         };
         if is_empty {
             remove(&mut nodes, index);
+            self.is_watched
+                .set(nodes.iter().any(|node| !node.observers().is_empty()));
         }
     }
 
@@ -320,7 +335,11 @@ fn count_before(nodes: &[Node], key: NodeKey) -> usize {
     }
 }
 
+#[inline]
 fn remove(nodes: &mut Nodes, index: usize) {
+    if index + 1 == nodes.len() && !nodes.spilled() {
+        return nodes.truncate(index);
+    }
     nodes.remove(index);
     relink(nodes, index);
     if nodes.len() * 4 < nodes.capacity() && nodes.spilled() {

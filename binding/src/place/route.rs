@@ -129,8 +129,7 @@ impl Anchor {
                 twins.extend(
                     branch
                         .tables()
-                        .iter()
-                        .filter_map(|table| table.keying().row_at(table, index)),
+                        .filter_map(|table| table.keying().row_at(&table, index)),
                 );
             }
             Turn::Step(step) => twins.extend(branch.insides_by(step)),

@@ -6,12 +6,13 @@
 #![allow(unsafe_code, reason = "access by offset, proven above")]
 
 use std::any::Any;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
 use std::rc::Rc;
 
 use keyway_lens::shape::Type;
+use smallvec::SmallVec;
 
 use super::{At, CloneFn, Kept, Link};
 use crate::State;
@@ -151,5 +152,63 @@ impl<'a> At<'a> {
             Link::Root | Link::Carrier(_) => return None,
         };
         Some(View::new(At::whole(self.anchor), whole).narrow(self)?.get())
+    }
+}
+
+/// The fields whose values are, or were, observed in any row of one list.
+///
+/// When the list is replaced, a row that is the same in all of them need not have its anchor looked
+/// at, which saves a cache miss for each row.
+pub(crate) struct Columns {
+    row_type: &'static Type,
+    /// `None` once a row has had an observer of another kind, or anything beneath it.
+    fields: RefCell<Option<Vec<(usize, &'static Ops)>>>,
+}
+
+/// With more than this, comparing them all costs more than looking at the anchor.
+const MOST_COLUMNS: usize = 4;
+
+impl Columns {
+    pub(crate) fn new(row_type: &'static Type) -> Self {
+        Self {
+            row_type,
+            fields: RefCell::new(Some(Vec::new())),
+        }
+    }
+
+    #[inline]
+    pub(super) fn note(&self, field: At<'_>, ops: Option<&'static Ops>) {
+        let (mut fields, offset) = (self.fields.borrow_mut(), field.position.offset());
+        match (&mut *fields, ops) {
+            (Some(known), Some(ops))
+                if known
+                    .iter()
+                    .any(|one| one.0 == offset && one.1.ty == ops.ty) => {}
+            (Some(known), Some(ops)) if known.len() < MOST_COLUMNS => {
+                assert!(field.anchor.ty == self.row_type && field.ty == ops.ty);
+                known.push((offset, ops));
+            }
+            _ => *fields = None,
+        }
+    }
+
+    /// Gives a test of whether no observer of a row could tell two values of it apart.
+    pub(crate) fn sameness<Row: 'static>(&self) -> impl Fn(&Row, &Row) -> bool + use<Row> {
+        assert!(self.row_type.is::<Row>());
+        let fields: Option<SmallVec<[_; MOST_COLUMNS]>> =
+            self.fields.borrow().as_deref().map(SmallVec::from_slice);
+        move |old, new| {
+            let (old, new) = (
+                NonNull::from(old).cast::<u8>(),
+                NonNull::from(new).cast::<u8>(),
+            );
+            // SAFETY: `note` checked that a row has a value of the type of `ops` at `offset`.
+            let same = |&(offset, ops): &(usize, &Ops)| unsafe {
+                (ops.same)(old.add(offset), new.add(offset))
+            };
+            fields
+                .as_ref()
+                .is_some_and(|fields| fields.iter().all(same))
+        }
     }
 }

@@ -95,7 +95,8 @@ pub(crate) fn announce(
             if !at.anchor().is_root() && may_change_id(at) {
                 follow_id(passage, locked, old, changed);
             }
-            if !at.anchor().gone.get() && wake_above(at, changed) && is_target {
+            let is_wanted = (is_target || at.anchor().is_watched()) && !at.anchor().gone.get();
+            if is_wanted && wake_above(at, changed) && is_target {
                 beneath(at);
             }
         },

@@ -177,9 +177,8 @@ pub(crate) fn freeze(first: Watch, view: View<'_>) {
 }
 
 fn freeze_branch(branch: &Branch, view: View<'_>, kept: &mut Kept) {
-    let tables = branch.tables();
-    if let Some(table) = tables
-        .iter()
+    if let Some(table) = branch
+        .tables()
         .find(|table| table.keying().needs_old_list(table))
     {
         return kept.add(view, table.list_ops().clone);
@@ -191,7 +190,7 @@ fn freeze_branch(branch: &Branch, view: View<'_>, kept: &mut Kept) {
             freeze_child(&child, value);
         }
     }
-    for table in tables {
+    for table in branch.tables() {
         table.each_anchor(&mut |child| {
             if let Link::Row(row) = child.link()
                 && let Some(value) = row

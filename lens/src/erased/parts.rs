@@ -59,8 +59,16 @@ impl Parts {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn then(&self, next: &Self) -> Self {
+        match (self, next) {
+            (Self::Static(first), Self::Static(second)) => Self::StaticPair(*first, *second),
+            _ => self.then_slowly(next),
+        }
+    }
+
+    #[cold]
+    fn then_slowly(&self, next: &Self) -> Self {
         match (self.as_static(), next.as_static()) {
             (Some(first), Some(second)) => Self::StaticPair(first, second),
             _ => Self::many([self, next]),

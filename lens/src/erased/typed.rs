@@ -63,7 +63,7 @@ impl<Root: 'static, Value: 'static, K: Kind> TypedKeyPath<Root, Value, K> {
         let step = suffix.step();
         let offset = Offset::join(self.offset, step.stored());
         TypedKeyPath {
-            any: self.any.then(&step.erase()),
+            any: step.with_erased(|suffix| self.any.then(suffix)),
             offset,
             kind: PhantomData,
         }
@@ -166,6 +166,11 @@ impl<Root: 'static, Value: 'static, K: Kind> Step for TypedKeyPath<Root, Value, 
     #[inline]
     fn erase(&self) -> AnyKeyPath {
         self.any.clone()
+    }
+
+    #[inline]
+    fn with_erased<Out>(&self, visit: impl FnOnce(&AnyKeyPath) -> Out) -> Out {
+        visit(&self.any)
     }
 }
 

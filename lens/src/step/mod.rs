@@ -94,6 +94,15 @@ pub trait Step: Clone {
     {
         AnyKeyPath::of_step(self.clone())
     }
+
+    /// Lends the step as an erased path, which saves a copy if it is one already.
+    #[inline]
+    fn with_erased<Out>(&self, visit: impl FnOnce(&AnyKeyPath) -> Out) -> Out
+    where
+        Self: Send + Sync + 'static,
+    {
+        visit(&self.erase())
+    }
 }
 
 /// A step with no arguments, which its type alone describes.

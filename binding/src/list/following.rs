@@ -1,0 +1,95 @@
+//! The two ways to follow a list row by row: `each` and `changes`.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::feed::{BySlot, Feed};
+use super::table::Keying;
+use super::{ForEach, RowChange, RowId};
+use crate::graph::{self, Observer};
+use crate::handles::BindingKind;
+use crate::place::{Anchor, At, Link, Place, Watch};
+use crate::{State, Subscription};
+
+/// A feed keeps room for this many rows between runs.
+const FEW: usize = 8;
+
+impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
+    /// Calls `make` once for each row, now and whenever one comes, and keeps what it returns for as
+    /// long as that row is in the list. `make` is not tracked.
+    pub fn each<Kept: 'static>(
+        &self,
+        mut make: impl FnMut(&Id, K::Binding<Item>) -> Kept + 'static,
+    ) -> Subscription {
+        let (keyed, carried) = (Rc::clone(&self.keyed), self.handle.carried().cloned());
+        let mut made = BySlot::default();
+        let (observer, feed) = self.follow(false, move |feed| {
+            // Rows that `make` itself brings wait for the next round. If it panics, so do the rest.
+            let count = feed.rows.borrow().len();
+            for row in std::iter::from_fn(|| feed.rows.borrow_mut().pop_front()).take(count) {
+                let Link::Row(link) = row.link() else {
+                    continue;
+                };
+                let entry = made.entry(&row, &keyed.slots);
+                if row.gone.get() {
+                    entry.take();
+                } else if entry.is_none() && !row.store().is_closed() {
+                    let id = keyed.slots.borrow().id(link.slot.get()).clone();
+                    let kept = make(&id, K::bind(Place::new(At::whole(&row), carried.as_ref())));
+                    let entry = made.entry(&row, &keyed.slots);
+                    *entry = Some((kept, row));
+                }
+            }
+            feed.rows.borrow_mut().shrink_to(FEW);
+            made.follow_renumbering(&keyed.slots.borrow());
+        });
+        let len = self.keyed.slots.borrow().len();
+        let mut rows = VecDeque::with_capacity(len);
+        rows.extend((0..len).filter_map(|index| self.keyed.row_at(&self.table, index)));
+        feed.rows.replace(rows);
+        let subscription = Subscription::new(Rc::clone(&observer));
+        graph::start(&observer);
+        subscription
+    }
+
+    /// Calls `apply` after each write or batch that changed the list, with the fewest changes for
+    /// each write. Made in order to a copy of the ids, they keep it equal to [`ids`](Self::ids).
+    pub fn changes(&self, mut apply: impl FnMut(&[RowChange<Id>]) + 'static) -> Subscription {
+        let keyed = Rc::clone(&self.keyed);
+        let (observer, _) = self.follow(true, move |feed| {
+            let mut changes = feed.changes.as_ref().map(RefCell::take).unwrap_or_default();
+            let position = |row: &Rc<Anchor>| match row.link() {
+                Link::Row(link) if !row.gone.get() => link.index(),
+                _ => None,
+            };
+            let mut updated: Vec<usize> = feed.rows.take().iter().filter_map(position).collect();
+            updated.sort_unstable();
+            updated.dedup();
+            let id = |index| keyed.slots.borrow().id_at(index).clone();
+            changes.extend(updated.into_iter().map(|index| RowChange::Update {
+                index,
+                id: id(index),
+            }));
+            if !changes.is_empty() {
+                apply(&changes);
+            }
+        });
+        observer.depend_on(At::whole(&self.table.order()), Watch::Write, None);
+        Subscription::new(observer)
+    }
+
+    /// An observer of the order that reads a new feed.
+    fn follow(
+        &self,
+        wants_changes: bool,
+        mut read: impl FnMut(&Feed<Id>) + 'static,
+    ) -> (Rc<Observer>, Rc<Feed<Id>>) {
+        self.refresh();
+        let feed = self.keyed.feeds.add(&self.table, wants_changes);
+        let own = Rc::clone(&feed);
+        let observer = Observer::reacting(false, move || read(&own));
+        observer.depend_on(At::whole(&self.table.order()), Watch::Presence, None);
+        (observer, feed)
+    }
+}
