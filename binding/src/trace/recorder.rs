@@ -90,7 +90,7 @@ impl Listener for Recorder {
         let mut comparison = Comparison::new(&path);
         // Only a `ForEach` knows of a list that is a store's root, since no derive has seen it.
         let table = target.place().existing_branch();
-        let list = table.and_then(|branch| Some(branch.tables().first()?.list()));
+        let list = table.and_then(|branch| Some(branch.tables().next()?.list()));
         let (verb, changed) = match change {
             Change::Dropped => return self.add(TraceEvent::Dropped { path }),
             Change::Replaced { old, new, changed } => {
