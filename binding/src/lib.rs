@@ -35,7 +35,7 @@ pub use views::{RowBinding, Rows};
 /// For code that builds on stores: undo, tracing, animators, and bridges to toolkits.
 pub mod extend {
     pub use crate::graph::{Origin, current_origin, current_step, with_origin};
-    pub use crate::list::{ListEdit, rearrangement};
+    pub use crate::list::{ListEdit, longest_rising, rearrangement};
     pub use crate::write::{Change, Event, Listener, Told};
 }
 

@@ -1,4 +1,4 @@
-use keyway_lens::kind::{Kind, ReadOnly, ReferenceWritable, Writable};
+use keyway_lens::kind::{Access, Kind, ReadOnly, ReferenceWritable, Writable};
 
 use crate::place::Place;
 use crate::{Binding, ReadBinding};
@@ -15,6 +15,11 @@ pub trait Bindable<T>: Clone + 'static {
     /// The same place, for reading only.
     fn to_read_only(&self) -> ReadBinding<T> {
         ReadBinding(self.place().clone())
+    }
+
+    /// The same place, if this binding can write.
+    fn to_writable(&self) -> Option<Binding<T>> {
+        (Self::Kind::ACCESS != Access::ReadOnly).then(|| Binding(self.place().clone()))
     }
 }
 

@@ -63,7 +63,7 @@ pub fn rearrangement(
 }
 
 /// A longest rising subsequence of `values` that includes `pinned`, from its end.
-fn longest_rising(values: &[usize], pinned: Option<usize>) -> impl Iterator<Item = usize> {
+pub fn longest_rising(values: &[usize], pinned: Option<usize>) -> impl Iterator<Item = usize> {
     let pin =
         pinned.and_then(|pinned| Some((values.iter().position(|&value| value == pinned)?, pinned)));
     let (mut tails, mut previous) = (Vec::<usize>::new(), vec![None; values.len()]);

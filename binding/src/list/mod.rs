@@ -12,7 +12,7 @@ mod slots;
 mod table;
 mod verbs;
 
-pub use changes::{RowChange, rearrangement};
+pub use changes::{RowChange, longest_rising, rearrangement};
 pub use edit::ListEdit;
 pub use for_each::ForEach;
 pub use matching::SlotId;
