@@ -5,6 +5,7 @@ mod derive;
 mod entries;
 mod keypath;
 mod members;
+mod mirror;
 mod paths;
 mod shape;
 
@@ -90,6 +91,36 @@ pub fn entries(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Animatable)]
 pub fn derive_animatable(input: TokenStream) -> TokenStream {
     finish(syn::parse(input).and_then(animatable::expand))
+}
+
+/// Pairs a struct or an enum of a `.slint` file with a Rust type, field by field.
+///
+/// ```text
+/// @rust-attr(keyway::slint::mirror(crate::Trip, town = city))
+/// export struct TripView { key: int, town: string, nights: int }
+/// ```
+///
+/// Each field shows the member of the same name. `key: int` is filled in by the bridge, and says
+/// which row an edit or a callback means. After the type come any of these options:
+///
+/// | Option | The field |
+/// | --- | --- |
+/// | `town = city`, `stars = hotel.stars` | shows another member |
+/// | `day with crate::iso` | converts by `iso::show(&T) -> View` and `iso::parse(&View) -> Option<T>` |
+/// | `class in crate::CLASSES` | is the value's index in a list, as a `ComboBox` wants |
+/// | `address parsed` | is text for a `FromStr` and `Display` type; numbers need no option |
+/// | `problem = error(price)` | says why the text in the field `price` does not parse |
+/// | `selected = _` | is left to `Bridge::model_with` |
+/// | `new(crate::Trip::blank)` | a row that Slint adds starts from this, and not from `Default` |
+///
+/// On an enum, `home = Start` renames a case, and `editor = _` is a case that has a payload: it is
+/// shown, but cannot be chosen.
+#[proc_macro_attribute]
+pub fn mirror(options: TokenStream, item: TokenStream) -> TokenStream {
+    let mut output = item.clone();
+    let impls = syn::parse(options).and_then(|options| mirror::expand(options, syn::parse(item)?));
+    output.extend(finish(impls));
+    output
 }
 
 fn finish(output: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

@@ -1,1 +1,34 @@
 //! Keeps a Slint window in step with Keyway bindings, in both directions.
+//!
+//! [`mirror`] pairs a struct of a `.slint` file with a Rust type, and a [`Bridge`] ties the
+//! properties and callbacks of a window to bindings.
+
+// Lets the macros name this crate from inside it.
+extern crate self as keyway_slint;
+
+mod mirror;
+mod model;
+mod window;
+
+pub use keyway_macros::mirror;
+pub use mirror::{Mirror, RowKey, View, binding_of};
+pub use model::{Rows, model, model_with};
+pub use window::Bridge;
+
+/// What [`mirror`] expands to. Not part of the stable interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use keyway_binding::State;
+    pub use keyway_lens::collections::List;
+
+    pub use crate::mirror::conversions::{OneOf, Parsed, Plain, With};
+    pub use crate::mirror::fields::{Fields, Pass, build, follow, snapshot, write};
+    pub use crate::mirror::probe::{Blank, ById, Fallback, Probe};
+    pub use crate::mirror::site::Site;
+
+    pub type Listed<Row> = slint::ModelRc<Row>;
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/slint.md")]
+mod guide {}

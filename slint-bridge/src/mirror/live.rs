@@ -1,0 +1,53 @@
+use std::rc::Rc;
+
+use keyway_binding::{Bindable, ReadBinding, State, batch, derived, untracked};
+
+use super::Mirror;
+use super::site::{Kept, Site};
+
+type Write<V> = Box<dyn Fn(&V, &V)>;
+
+/// A view that follows a binding, and takes edits back to it.
+pub(crate) struct Live<V> {
+    pub(crate) view: ReadBinding<V>,
+    write: Write<V>,
+}
+
+impl<V: State> Live<V> {
+    /// `write` is given an edited view, and the one that it was made from.
+    pub(crate) fn new(show: impl Fn() -> V + 'static, write: impl Fn(&V, &V) + 'static) -> Self {
+        Self {
+            view: derived(show),
+            write: Box::new(write),
+        }
+    }
+
+    /// The mirror of `binding`, with what `finish` adds.
+    pub(crate) fn mirroring<T: State, B: Bindable<T>>(
+        binding: &B,
+        finish: impl Fn(&B, &mut V) + 'static,
+    ) -> Self
+    where
+        V: Mirror<T>,
+    {
+        let shown = Rc::new((binding.clone(), Kept::default()));
+        let edited = Rc::clone(&shown);
+        Self::new(
+            move || {
+                let mut view = V::follow(&Site::new(&shown.0, &shown.1));
+                finish(&shown.0, &mut view);
+                view
+            },
+            move |view, base| view.write(base, &Site::new(&edited.0, &edited.1)),
+        )
+    }
+
+    pub(crate) fn now(&self) -> V {
+        untracked(|| self.view.get())
+    }
+
+    /// Writes, as one step, what differs between `proposal` and the view that it was made from.
+    pub(crate) fn edit(&self, proposal: &V, base: &V) {
+        untracked(|| batch(|| (self.write)(proposal, base)));
+    }
+}

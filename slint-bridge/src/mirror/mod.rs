@@ -1,0 +1,92 @@
+//! How a Rust value appears in Slint, and how an edit of that gets back.
+
+mod containers;
+pub(crate) mod conversions;
+pub(crate) mod fields;
+mod keys;
+mod live;
+pub(crate) mod probe;
+mod scalars;
+pub(crate) mod site;
+mod text;
+
+use keyway_binding::{ForEach, State};
+use keyway_lens::collections::List;
+use slint::ModelRc;
+
+use crate::model;
+pub use keys::{RowKey, binding_of};
+pub(crate) use live::Live;
+use site::{Either, Site};
+
+/// What every type of a Slint property is.
+pub trait View: State + Default {}
+
+impl<T: State + Default> View for T {}
+
+/// A Slint type that can show a `T`.
+///
+/// [`mirror`](crate::mirror!) implements it for the structs and enums of a `.slint` file. Implement
+/// it yourself to give a type of yours a conversion wherever it appears:
+///
+/// ```
+/// #[derive(Clone, PartialEq)]
+/// struct Cents(u32);
+///
+/// impl keyway::slint::Mirror<Cents> for f32 {
+///     fn show(value: &Cents) -> f32 {
+///         value.0 as f32 / 100.0
+///     }
+///
+///     fn parse(&self) -> Option<Cents> {
+///         (0.0..1e6).contains(self).then(|| Cents((self * 100.0).round() as u32))
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "Slint's `{Self}` cannot show a `{T}`",
+    note = "a struct or an enum of a .slint file needs `@rust-attr(keyway::slint::mirror(..))`",
+    note = "a binding of a list or an `Option` goes to `Bridge::bind`; `Bridge::model` shows a binding as one row"
+)]
+pub trait Mirror<T: State>: View {
+    /// The view of `value`.
+    fn show(value: &T) -> Self;
+
+    /// The value that this view stands for. `None` refuses an edit, and the widget reverts.
+    fn parse(&self) -> Option<T>;
+
+    /// The view of the value at `site`, read so that it is tracked.
+    #[doc(hidden)]
+    fn follow(site: &Site<'_, T>) -> Self {
+        site.with(Self::show)
+    }
+
+    /// Writes what differs between this view and the one that was `shown`.
+    #[doc(hidden)]
+    fn write(&self, shown: &Self, site: &Site<'_, T>) {
+        site.set_if_edited(self, shown, Self::parse);
+    }
+
+    /// The model of a list of `T`.
+    #[doc(hidden)]
+    fn list<Items: List<Item = T> + State>(site: &Site<'_, Items>) -> ModelRc<Self> {
+        by_slot(site)
+    }
+
+    /// The view's `key` field, if it has one.
+    #[doc(hidden)]
+    fn key(&self) -> Option<i32> {
+        None
+    }
+}
+
+fn by_slot<Items, Row>(site: &Site<'_, Items>) -> ModelRc<Row>
+where
+    Items: List<Item: State> + State,
+    Row: Mirror<Items::Item>,
+{
+    match site.binding() {
+        Either::Writable(list) => model(&ForEach::by_slot(list)),
+        Either::ReadOnly(list) => model(&ForEach::by_slot(list)),
+    }
+}

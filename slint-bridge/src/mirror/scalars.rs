@@ -1,0 +1,132 @@
+//! Numbers, text, colours and the like.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use keyway_animation::Rgba;
+use keyway_binding::State;
+use slint::language::StandardListViewItem;
+use slint::{Brush, Color, Image, SharedString};
+
+use super::Mirror;
+
+/// `View: Type, .. => show, parse;`
+macro_rules! mirrors {
+    ($($view:ty: $($ty:ty),+ => $show:expr, $parse:expr;)+) => {$($(
+        impl $crate::Mirror<$ty> for $view {
+            fn show(value: &$ty) -> Self {
+                let show: fn(&$ty) -> Self = $show;
+                show(value)
+            }
+
+            fn parse(&self) -> Option<$ty> {
+                let parse: fn(&Self) -> Option<$ty> = $parse;
+                parse(self)
+            }
+        }
+    )+)+};
+}
+
+macro_rules! identical {
+    ($($view:ty),+) => {
+        mirrors! { $($view: $view => Clone::clone, |view| Some(view.to_owned());)+ }
+    };
+}
+
+identical!(
+    bool,
+    i32,
+    i64,
+    SharedString,
+    Color,
+    Brush,
+    Image,
+    StandardListViewItem
+);
+
+mirrors! {
+    // A number that is too large for Slint shows as the nearest that it has.
+    i32: i8, i16, i64, i128, isize, u8, u16, u32, u64, u128, usize =>
+        |&value| value as f64 as i32,
+        |&view| i128::from(view).fit();
+    f32: i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize =>
+        |&value| value as f32,
+        |view| (view.abs() < i128::MAX as f32).then_some(view.round() as i128)?.fit();
+    f32: f32 => |&value| value, |&view| view.is_finite().then_some(view);
+    // Through the shortest decimal, so that 2.7 does not arrive as 2.700000047.
+    f32: f64 =>
+        |&value| value as f32,
+        |view| view.is_finite().then(|| view.to_string().parse().ok())?;
+    // Slint's `duration` is in milliseconds.
+    i64: Duration =>
+        |value| value.as_millis().try_into().unwrap_or(i64::MAX),
+        |&view| view.try_into().ok().map(Duration::from_millis);
+
+    SharedString: String, Box<str>, Rc<str>, Arc<str> =>
+        |value| value[..].into(),
+        |view| Some(view.as_str().into());
+    SharedString: Cow<'static, str> => |value| value[..].into(), |view| Some(view.to_string().into());
+    SharedString: &'static str => |&value| value.into(), |_| None;
+    SharedString: char => |&value| value.into(), |view| view.as_str().parse().ok();
+    SharedString: PathBuf =>
+        |value| value.to_string_lossy()[..].into(),
+        |view| Some(view.as_str().into());
+    StandardListViewItem: String => |value| value.as_str().into(), |view| Some(view.text.to_string());
+
+    Color: Rgba =>
+        |value| Color::from_argb_f32(value.alpha, value.red, value.green, value.blue),
+        |view| Some(Rgba::from_bytes([view.red(), view.green(), view.blue(), view.alpha()]));
+    Brush: Rgba, Color =>
+        |value| Color::show(value).into(),
+        |view| if let Brush::SolidColor(color) = view { color.parse() } else { None };
+}
+
+trait Fit {
+    fn fit<Number: TryFrom<i128>>(self) -> Option<Number>;
+}
+
+impl Fit for i128 {
+    fn fit<Number: TryFrom<i128>>(self) -> Option<Number> {
+        self.try_into().ok()
+    }
+}
+
+/// `None` shows as zero, false or clear, and any edit makes a `Some`.
+macro_rules! optional {
+    ($($view:ty),+) => {$(
+        impl<T: State> Mirror<Option<T>> for $view where Self: Mirror<T> {
+            fn show(value: &Option<T>) -> Self {
+                value.as_ref().map(<Self as Mirror<T>>::show).unwrap_or_default()
+            }
+
+            fn parse(&self) -> Option<Option<T>> {
+                <Self as Mirror<T>>::parse(self).map(Some)
+            }
+        }
+    )+};
+}
+
+optional!(bool, i32, i64, f32, Color, Brush, Image);
+
+/// `None` shows as no text, and deleting all the text makes a `None`.
+impl<T: State> Mirror<Option<T>> for SharedString
+where
+    Self: Mirror<T>,
+{
+    fn show(value: &Option<T>) -> Self {
+        value
+            .as_ref()
+            .map(<Self as Mirror<T>>::show)
+            .unwrap_or_default()
+    }
+
+    fn parse(&self) -> Option<Option<T>> {
+        match self.is_empty() {
+            true => Some(None),
+            false => <Self as Mirror<T>>::parse(self).map(Some),
+        }
+    }
+}

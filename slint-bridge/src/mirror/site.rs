@@ -1,0 +1,120 @@
+//! A place that is being shown, and what the bridge keeps for it between conversions.
+
+use std::any::Any;
+use std::cell::OnceCell;
+
+use keyway_binding::{AnyBinding, Bindable, Binding, BindingKind, ReadBinding, State, untracked};
+use keyway_lens::Path;
+use keyway_lens::kind::{Kind, ReadOnly, Writable};
+
+/// A binding whose kind is known at run time, so that one conversion serves both kinds.
+pub(crate) enum Either<T> {
+    Writable(Binding<T>),
+    ReadOnly(ReadBinding<T>),
+}
+
+impl<T: State> Either<T> {
+    pub(crate) fn of(binding: &impl Bindable<T>) -> Self {
+        let writable = binding.to_writable();
+        writable.map_or_else(|| Self::ReadOnly(binding.to_read_only()), Self::Writable)
+    }
+
+    pub(crate) fn erased(&self) -> AnyBinding {
+        match self {
+            Self::Writable(binding) => binding.into(),
+            Self::ReadOnly(binding) => binding.into(),
+        }
+    }
+}
+
+/// What must outlast one conversion, such as a nested model: a tree with the shape of the view.
+#[derive(Default)]
+pub(crate) struct Kept {
+    own: OnceCell<Box<dyn Any>>,
+    fields: OnceCell<Box<[Kept]>>,
+}
+
+impl Kept {
+    pub(crate) fn field(&self, index: usize, count: usize) -> &Self {
+        let make = || (0..count).map(|_| Self::default()).collect();
+        &self.fields.get_or_init(make)[index]
+    }
+
+    /// What `make` gave the first time.
+    pub(crate) fn once<Out: 'static>(&self, make: impl FnOnce() -> Out) -> &Out {
+        let own = self.own.get_or_init(|| Box::new(untracked(make)));
+        own.downcast_ref().expect("a field keeps one sort of thing")
+    }
+}
+
+/// A path that both kinds of binding can take.
+pub trait MemberPath<Root>:
+    Path<
+        Root = Root,
+        Value: State,
+        Step: 'static,
+        Kind: Kind<After<Writable>: BindingKind> + Kind<After<ReadOnly>: BindingKind>,
+    >
+{
+}
+
+impl<P> MemberPath<P::Root> for P where
+    P: Path<
+            Value: State,
+            Step: 'static,
+            Kind: Kind<After<Writable>: BindingKind> + Kind<After<ReadOnly>: BindingKind>,
+        >
+{
+}
+
+/// A place that is being shown.
+pub struct Site<'a, T> {
+    binding: Either<T>,
+    pub(crate) kept: &'a Kept,
+}
+
+impl<'a, T: State> Site<'a, T> {
+    pub(crate) fn new(binding: &impl Bindable<T>, kept: &'a Kept) -> Self {
+        let binding = Either::of(binding);
+        Self { binding, kept }
+    }
+
+    pub(crate) fn binding(&self) -> &Either<T> {
+        &self.binding
+    }
+
+    pub(crate) fn at<P: MemberPath<T>>(&self, path: P, kept: &'a Kept) -> Site<'a, P::Value> {
+        match &self.binding {
+            Either::Writable(binding) => Site::new(&binding.at(path), kept),
+            Either::ReadOnly(binding) => Site::new(&binding.at(path), kept),
+        }
+    }
+
+    pub(crate) fn with<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
+        match &self.binding {
+            Either::Writable(binding) => binding.with(reader),
+            Either::ReadOnly(binding) => binding.with(reader),
+        }
+    }
+
+    /// Writes what `parse` makes of `view`, unless that is what was `shown`.
+    pub(crate) fn set_if_edited<V: PartialEq>(
+        &self,
+        view: &V,
+        shown: &V,
+        parse: impl FnOnce(&V) -> Option<T>,
+    ) {
+        // A NaN and an empty image differ from themselves, though no one has touched them.
+        if view == shown || (view.ne(view) && shown.ne(shown)) {
+            return;
+        }
+        let reason = match &self.binding {
+            Either::ReadOnly(_) => "it is read-only",
+            Either::Writable(binding) => match parse(view) {
+                Some(value) => return binding.set(value),
+                None => "the value does not fit its type",
+            },
+        };
+        log::debug!("an edit of {} was refused: {reason}", self.binding.erased());
+    }
+}

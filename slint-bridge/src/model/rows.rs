@@ -1,0 +1,123 @@
+//! What a model can show.
+
+use keyway_binding::{AnyBinding, Bindable, Binding, ForEach, ReadBinding, RowId, State};
+use keyway_lens::kind::ReadOnly;
+
+/// Bindings in an order: a [`ForEach`], a view of one, a selection, or one binding as one row.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no rows that a model can show",
+    note = "pass a `ForEach`, a view of one, a selection or a binding"
+)]
+pub trait Rows: Clone + 'static {
+    /// The value of a row.
+    type Item: State;
+    /// The binding of a row.
+    type Row: Bindable<Self::Item>;
+
+    /// How many rows there are. The running effect runs again when rows come, go or move.
+    fn row_count(&self) -> usize;
+
+    /// The row at `index`.
+    fn row_by_index(&self, index: usize) -> Option<Self::Row>;
+
+    /// Where `row` is now.
+    fn index_of_row(&self, row: &Self::Row) -> Option<usize>;
+
+    /// Adds a row for Slint's `insert` and `push`, or returns false if that cannot be done.
+    fn insert_row(&self, _index: usize, _item: Self::Item) -> bool {
+        false
+    }
+
+    /// Takes out a row for Slint's `remove`, or returns false if that cannot be done.
+    fn remove_row(&self, _index: usize) -> bool {
+        false
+    }
+}
+
+/// The reading half of [`Rows`], for a type with the methods that `ForEach` has.
+macro_rules! indexed {
+    ($binding:ident) => {
+        type Item = Item;
+        type Row = $binding<Item>;
+
+        fn row_count(&self) -> usize {
+            self.len()
+        }
+
+        fn row_by_index(&self, index: usize) -> Option<Self::Row> {
+            self.row_at(index)
+        }
+
+        fn index_of_row(&self, row: &Self::Row) -> Option<usize> {
+            self.position_of(row)
+        }
+    };
+}
+
+impl<Item: State, Id: RowId> Rows for ForEach<Item, Id, ReadOnly> {
+    indexed!(ReadBinding);
+}
+
+impl<Item: State, Id: RowId> Rows for ForEach<Item, Id> {
+    indexed!(Binding);
+
+    fn insert_row(&self, index: usize, item: Item) -> bool {
+        self.insert(index, item);
+        true
+    }
+
+    fn remove_row(&self, index: usize) -> bool {
+        self.remove_at(index).is_some()
+    }
+}
+
+/// The reading half of [`Rows`], for a type that has one row or none.
+macro_rules! at_most_one {
+    ($binding:ident, $only:expr) => {
+        type Item = Item;
+        type Row = $binding<Item>;
+
+        fn row_count(&self) -> usize {
+            self.row_by_index(0).iter().count()
+        }
+
+        fn row_by_index(&self, index: usize) -> Option<Self::Row> {
+            let only: fn(&Self) -> Option<Self::Row> = $only;
+            only(self).filter(|row| index == 0 && AnyBinding::from(row).is_present())
+        }
+
+        fn index_of_row(&self, row: &Self::Row) -> Option<usize> {
+            (self.row_by_index(0)? == *row).then_some(0)
+        }
+    };
+}
+
+/// One row, or none while the target has vanished.
+impl<Item: State> Rows for Binding<Item> {
+    at_most_one!(Binding, |binding| Some(binding.clone()));
+}
+
+/// One row, or none while the target has vanished.
+impl<Item: State> Rows for ReadBinding<Item> {
+    at_most_one!(ReadBinding, |binding| Some(binding.clone()));
+}
+
+/// The payload of a binding of an `Option`.
+#[derive(Clone)]
+pub(crate) struct Payload<Optional>(pub(crate) Optional);
+
+impl<Item: State> Rows for Payload<ReadBinding<Option<Item>>> {
+    at_most_one!(ReadBinding, |payload| payload.0.some());
+}
+
+impl<Item: State> Rows for Payload<Binding<Option<Item>>> {
+    at_most_one!(Binding, |payload| payload.0.some());
+
+    fn insert_row(&self, _: usize, item: Item) -> bool {
+        self.row_count() == 0 && self.0.try_set(Some(item)).is_ok()
+    }
+
+    fn remove_row(&self, _: usize) -> bool {
+        self.0.try_set(None).is_ok()
+    }
+}

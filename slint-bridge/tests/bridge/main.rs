@@ -1,0 +1,18 @@
+//! The bridge, on Slint's testing backend: no display and no font is needed.
+
+mod lists;
+mod mirrors;
+mod state;
+mod support;
+mod widgets;
+mod windows;
+
+#[allow(
+    missing_docs,
+    unreachable_pub,
+    clippy::allow_attributes_without_reason,
+    reason = "generated"
+)]
+mod ui {
+    slint::slint! { export * from "tests/bridge/ui.slint"; }
+}
