@@ -10,6 +10,8 @@ macro_rules! guides {
 
 guides! {
     readme: "README.md",
+    key_paths: "docs/key-paths.md",
+    from_swift: "docs/from-swift.md",
     animation: "docs/animation.md",
     environment: "docs/environment.md",
 }

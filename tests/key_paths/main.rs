@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 #![allow(unreachable_pub, reason = "only `pub` members can be found by name")]
 
+mod allocations;
 mod bindings;
 mod by_name;
 mod computed;
@@ -9,6 +10,8 @@ mod joining;
 mod kinds;
 mod laws;
 mod model;
+mod other_crates;
 mod records;
 mod refs;
 mod steps;
+mod tour;

@@ -85,12 +85,16 @@ fn an_update_needs_no_clone_on_the_way() {
     #[derive(KeyPaths)]
     struct Unique(u8);
     #[derive(KeyPaths)]
+    #[allow(
+        clippy::box_collection,
+        reason = "a map behind a pointer is under test"
+    )]
     enum Slot {
-        Full(HashMap<u8, Option<Box<Unique>>>),
+        Full(Box<BTreeMap<u8, Option<Box<Unique>>>>),
         Named { first: Unique, second: Unique },
     }
     let mut slots = vec![
-        Slot::Full([(1, Some(Box::new(Unique(1))))].into()),
+        Slot::Full(Box::new([(1, Some(Box::new(Unique(1))))].into())),
         Slot::Named {
             first: Unique(0),
             second: Unique(5),

@@ -7,6 +7,7 @@ mod kind;
 mod observe;
 mod project;
 mod read;
+mod refusal;
 mod sources;
 mod store;
 mod weak;

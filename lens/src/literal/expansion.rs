@@ -72,6 +72,15 @@ impl<Prefix, I> Ending<Then<Prefix, Maybe<I>>> {
     }
 }
 
+impl<Prefix, Through, I> Ending<Then<Prefix, Then<Through, Maybe<I>>>> {
+    /// The same, for a map behind a pointer.
+    #[inline(always)]
+    pub fn force(self) -> Literal<Then<Then<Prefix, Through>, InPlace<I>>> {
+        let Then(prefix, Then(through, Maybe(inside))) = self.0.0;
+        Literal(Then(Then(prefix, through), InPlace(inside)))
+    }
+}
+
 impl<Rest: Step<Value = Option<Last>>, Last> Ending<Rest> {
     /// A chain that ends at an `Option` gives that, and not an `Option` of it.
     #[inline(always)]

@@ -78,7 +78,7 @@ where
     const STORED: Option<Offset<Root, Value>> = Some(Self::OFFSET);
 }
 
-/// A [`Field`] as plain data, so that describing a struct compiles no code for each field.
+/// A stored field as plain data, so that describing a struct compiles no code for each field.
 #[derive(Clone, Copy, Debug)]
 pub struct AnyField {
     name: &'static str,

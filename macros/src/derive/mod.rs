@@ -118,3 +118,20 @@ pub(crate) fn docs(docs: &[syn::Attribute], fallback: &str) -> TokenStream {
         quote!(#(#docs)*)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn doc_comments_reach_the_members() {
+        let item = syn::parse_quote! {
+            struct Trip {
+                /// Where it goes.
+                city: String,
+            }
+        };
+        let expansion = super::expand(item).unwrap().to_string();
+        let before_member = expansion.split("fn city").next().unwrap();
+        let attributes = before_member.rsplit('{').next().unwrap();
+        assert!(attributes.contains("Where it goes."), "{attributes}");
+    }
+}

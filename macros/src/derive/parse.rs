@@ -197,6 +197,9 @@ fn docs(mut attributes: Vec<Attribute>) -> Vec<Attribute> {
 pub(crate) struct ReplaceSelf<'a>(pub(crate) &'a Type);
 
 impl VisitMut for ReplaceSelf<'_> {
+    // The type of a receiver is implied, and errors must point at what was written.
+    fn visit_receiver_mut(&mut self, _: &mut syn::Receiver) {}
+
     fn visit_type_mut(&mut self, ty: &mut Type) {
         match ty {
             Type::Path(path) if path.qself.is_none() && path.path.is_ident("Self") => {

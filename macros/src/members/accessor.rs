@@ -54,6 +54,8 @@ pub(super) fn expand(owner: &Owner, member: &Member, private: &TokenStream) -> T
         step =
             quote!(#private::step::Computed<#private::step::MemberAt<#root, #key, #value, #kind>>);
         let kept = member.arguments.iter().zip(&names).map(|(argument, name)| {
+            let mut name = name.clone();
+            name.set_span(name.span().located_at(argument.written.span()));
             let kept = argument.kept(&quote!(#name));
             quote_spanned!(argument.written.span()=> #private::step::argument(#kept))
         });

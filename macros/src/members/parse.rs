@@ -163,7 +163,10 @@ impl Member {
         } = &getter.signature;
         if receiver == Receiver::Unique {
             return refuse(
-                &inputs[0],
+                getter
+                    .signature
+                    .receiver()
+                    .and_then(|receiver| receiver.mutability),
                 "a getter takes `&self`, since a read must not change its owner, and a setter is named `set_..`",
             );
         }

@@ -1,0 +1,9 @@
+use keyway::prelude::*;
+
+#[derive(KeyPaths)]
+enum Route {
+    #[keyway(readonly)]
+    Home,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dependent_renamed::Account;
+use keyway::prelude::*;
+
+fn main() {
+    keypath!(Account.owner.len());
+}

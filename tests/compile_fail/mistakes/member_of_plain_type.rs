@@ -1,0 +1,14 @@
+use keyway::prelude::*;
+
+struct Place {
+    name: String,
+}
+
+#[derive(KeyPaths)]
+struct Trip {
+    place: Place,
+}
+
+fn main() {
+    keypath!(Trip.place.name);
+}

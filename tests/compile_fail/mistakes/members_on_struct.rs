@@ -1,0 +1,6 @@
+use keyway::prelude::*;
+
+#[members]
+struct Trip(u32);
+
+fn main() {}

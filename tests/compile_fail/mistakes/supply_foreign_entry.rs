@@ -1,0 +1,3 @@
+fn main() {
+    dependent_renamed::BankingSupply::fee();
+}

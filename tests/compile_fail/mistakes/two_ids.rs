@@ -1,0 +1,11 @@
+use keyway::prelude::*;
+
+#[derive(KeyPaths)]
+struct Trip {
+    #[keyway(id)]
+    id: u64,
+    #[keyway(id)]
+    nights: u32,
+}
+
+fn main() {}

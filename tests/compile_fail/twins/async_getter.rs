@@ -1,0 +1,13 @@
+use keyway::prelude::*;
+
+#[derive(KeyPaths)]
+struct Trip(u32);
+
+#[members]
+impl Trip {
+    fn nights(&self) -> u32 {
+        self.0
+    }
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use keyway::prelude::*;
+
+#[derive(KeyPaths)]
+enum Route {
+    Home,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dependent_renamed::Account;
+use keyway::prelude::*;
+
+fn main() {
+    let _: KeyPath<Account, u64> = keypath!(Account.id).into();
+}

@@ -1,0 +1,15 @@
+use keyway::prelude::*;
+
+#[derive(KeyPaths)]
+struct Place {
+    name: String,
+}
+
+#[derive(KeyPaths)]
+struct Trip {
+    place: Place,
+}
+
+fn main() {
+    keypath!(Trip.place.name);
+}

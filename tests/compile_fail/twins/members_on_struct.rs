@@ -1,0 +1,6 @@
+use keyway::prelude::*;
+
+#[derive(KeyPaths)]
+struct Trip(u32);
+
+fn main() {}

@@ -1,0 +1,7 @@
+use keyway::prelude::*;
+
+#[derive(KeyPaths)]
+#[repr(C)]
+struct Trip(u8, u32);
+
+fn main() {}

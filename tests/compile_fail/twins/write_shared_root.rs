@@ -1,0 +1,7 @@
+use dependent_renamed::Account;
+use keyway::prelude::*;
+
+fn main() {
+    let mut account = Account::default();
+    keypath!(Account.owner).set(&mut account, "Ada".into());
+}
