@@ -20,13 +20,17 @@ use crate::handles::{Bindable, BindingKind};
 use crate::place::{Anchor, At, Handle, Link, Place, Watch};
 use crate::state::{State, typed};
 
+/// A longer list has its ids read only when one is needed, so `list.rows().push(row)` is cheap.
+const INDEXED_AT_ONCE: usize = 16;
+
 /// The rows of a list, each known by an id: SwiftUI's `ForEach(id:)`.
 ///
 /// A row's binding follows its id through every write, be it a verb here, an `update` of the list
 /// or a new root. Rows that share an id are all kept, told apart by their order, and logged once.
 /// A list that has vanished has no rows.
 ///
-/// Making the first `ForEach` of a list reads every id, so keep it rather than making it anew.
+/// The first look-up by id reads every id of the list. That index lasts as long as some `ForEach`
+/// of the list, or some row, is held; so keep one if you look up often.
 ///
 /// ```
 /// use keyway_binding::prelude::*;
@@ -95,7 +99,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
                 keyed.identity.is_like(&identity).then_some((table, keyed))
             })
         });
-        let (table, keyed) = shared.unwrap_or_else(|| Self::index::<Items>(at, identity));
+        let (table, keyed) = shared.unwrap_or_else(|| Self::table::<Items>(at, identity));
         let handle = Handle::carrying(at.anchor(), list.carried());
         Self {
             handle,
@@ -106,22 +110,13 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         }
     }
 
-    fn index<Items>(at: At<'_>, identity: Identity<Item, Id>) -> (Rc<Table>, Rc<Keyed<Item, Id>>)
+    fn table<Items>(at: At<'_>, identity: Identity<Item, Id>) -> (Rc<Table>, Rc<Keyed<Item, Id>>)
     where
         Items: List<Item = Item> + State,
     {
-        let read = |list: &dyn Any| {
-            let list = typed::<Items>(list);
-            let mut slots = Slots::with_capacity(list.count());
-            for (index, row) in list.items().enumerate() {
-                let slot = slots.enter(identity.of_new(row), index);
-                slots.order().push_back(slot);
-            }
-            slots
-        };
-        let slots = RefCell::new(at.lend(read).unwrap_or_else(|| Slots::with_capacity(0)));
         let keyed = Rc::new(Keyed {
-            slots,
+            slots: RefCell::new(Slots::with_capacity(0)),
+            is_indexed: false.into(),
             identity,
             feeds: Feeds::new(),
             rows: |list| match list.downcast_ref::<Vec<Item>>() {
@@ -134,7 +129,9 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
             keyed.identity.bytes(),
             Rc::clone(&keyed) as Rc<dyn Keying>,
         );
-        keyed.order_changed(&table);
+        if table.count() <= INDEXED_AT_ONCE {
+            keyed.index(&table);
+        }
         (table, keyed)
     }
 
@@ -214,6 +211,13 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
 
     #[inline]
     pub(super) fn refresh(&self) {
+        self.refresh_list();
+        self.keyed.index(&self.table);
+    }
+
+    /// As [`refresh`](Self::refresh), for a verb that needs no ids.
+    #[inline]
+    pub(super) fn refresh_list(&self) {
         let list = self.table.branch().at();
         list.anchor().refresh_for_row();
         list.check_unlocked();

@@ -1,7 +1,7 @@
 //! Keeps a table's slots, anchors and feeds in step with its list.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
@@ -19,12 +19,40 @@ use crate::write::{follow, wake_kind};
 pub(super) struct Keyed<Item, Id> {
     /// Borrowed only for a moment at a time, since dropping an anchor changes it.
     pub(super) slots: RefCell<Slots<Id>>,
+    /// Until the ids have been read, there are no slots, and nothing to keep in step.
+    pub(super) is_indexed: Cell<bool>,
     pub(super) identity: Identity<Item, Id>,
     pub(super) feeds: Feeds<Id>,
     pub(super) rows: fn(&dyn Any) -> Rows<'_, Item>,
 }
 
 impl<Item: State, Id: RowId> Keyed<Item, Id> {
+    /// Reads the list's ids, unless that was done.
+    #[inline]
+    pub(super) fn index(&self, table: &Table) {
+        #[cold]
+        fn read<Item: State, Id: RowId>(keyed: &Keyed<Item, Id>, table: &Table) {
+            let slots = table.branch().at().lend(|list| {
+                let rows = (keyed.rows)(list);
+                let mut slots = Slots::with_capacity(rows.len());
+                for index in 0..rows.len() {
+                    let slot = slots.enter(keyed.identity.of_new(rows.at(index)), index);
+                    slots.order().push_back(slot);
+                }
+                slots
+            });
+            keyed
+                .slots
+                .replace(slots.unwrap_or_else(|| Slots::with_capacity(0)));
+            keyed.is_indexed.set(true);
+            keyed.log_shared_ids(table);
+        }
+
+        if !self.is_indexed.get() {
+            read(self, table);
+        }
+    }
+
     /// The anchor of the row in `slot`, which is made if there is none.
     #[inline]
     pub(super) fn row(&self, table: &Rc<Table>, slot: u32) -> Rc<Anchor> {
@@ -172,10 +200,13 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
     #[inline]
     pub(super) fn order_changed(&self, table: &Table) {
         table.wake(Watch::Presence);
-        let mut slots = self.slots.borrow_mut();
-        slots.shrink();
-        let shared = std::mem::take(&mut slots.newly_shared);
-        drop(slots);
+        self.slots.borrow_mut().shrink();
+        self.log_shared_ids(table);
+    }
+
+    #[inline]
+    fn log_shared_ids(&self, table: &Table) {
+        let shared = std::mem::take(&mut self.slots.borrow_mut().newly_shared);
         shared.iter().for_each(|id| self.id_shared(table, id));
     }
 
@@ -237,6 +268,9 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
     }
 
     fn follow_list(&self, table: &Rc<Table>, old: Option<&dyn Any>, new: &dyn Any) {
+        if !self.is_indexed.get() {
+            return;
+        }
         let (old, new) = (old.map(self.rows), (self.rows)(new));
         if let Some(index) = table
             .written_row
@@ -294,6 +328,9 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
         removed: &[&dyn Any],
         list: &dyn Any,
     ) {
+        if !self.is_indexed.get() {
+            return;
+        }
         let row = |index| {
             typed::<Item>(
                 table

@@ -145,6 +145,14 @@ impl Table {
         span.touches(&self.id_bytes) || self.update_feeds.get() > 0
     }
 
+    /// How many rows the list has, by its own count.
+    pub(super) fn count(&self) -> usize {
+        self.branch
+            .at()
+            .lend(|list| self.list.count(list))
+            .unwrap_or(0)
+    }
+
     /// Whether the list has vanished, and so shows no rows.
     #[inline]
     pub(super) fn is_gone(&self) -> bool {

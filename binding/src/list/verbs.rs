@@ -173,6 +173,7 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
     }
 
     fn index_of(&self, id: &Id) -> Option<usize> {
+        self.keyed.index(&self.table);
         let slots = self.keyed.slots.borrow();
         slots.index_of(slots.first(id)?.0)
     }
@@ -190,7 +191,7 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
     /// it may read the store, and a panic in it leaves the list as it was.
     fn rearrange(&self, plan: impl FnOnce(&super::matching::Rows<'_, Item>) -> Vec<usize>) {
         let list = self.table.branch().at();
-        self.refresh();
+        self.refresh_list();
         batch(|| {
             let read = || list.lend(|rows| plan(&(self.keyed.rows)(rows)));
             let sources = write::editing(list, self.table.list_ops(), read).unwrap_or_default();
@@ -212,9 +213,12 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
         plan: impl FnOnce(usize) -> Option<ListEdit<'a>>,
     ) -> Option<Moved<Item>> {
         let list = self.table.branch().at();
-        self.refresh();
+        self.refresh_list();
         let result = write::check(list).and_then(|()| {
-            let len = self.keyed.slots.borrow().len();
+            let len = match self.keyed.is_indexed.get() {
+                true => self.keyed.slots.borrow().len(),
+                false => self.table.count(),
+            };
             let Some(edit) = plan(len) else { return Ok(()) };
             carrying(self.handle.carried(), || {
                 batch(|| self.apply(list, edit, &mut moved))

@@ -10,6 +10,7 @@ mod within;
 
 use std::any::Any;
 use std::marker::PhantomData;
+use std::num::NonZeroUsize;
 
 pub(crate) use within::{Edit, Place, Within};
 
@@ -39,7 +40,8 @@ pub unsafe trait Stored<const N: usize, Value, K: Kind>: Fields {}
 #[derive(Debug)]
 pub struct Offset<Root, Value> {
     bytes: usize,
-    fields: u32,
+    /// One more than the number of fields passed, so that an `Option` of this is two whole words.
+    places: NonZeroUsize,
     ends: Invariant<(Root, Value)>,
 }
 
@@ -65,7 +67,7 @@ impl<Root, Value> Offset<Root, Value> {
     const fn new(bytes: usize, fields: u32) -> Self {
         Self {
             bytes,
-            fields,
+            places: NonZeroUsize::MIN.saturating_add(fields as usize),
             ends: PhantomData,
         }
     }
@@ -86,12 +88,12 @@ impl<Root, Value> Offset<Root, Value> {
     /// How many fields the offset passes.
     #[inline]
     pub const fn fields(self) -> u32 {
-        self.fields
+        (self.places.get() - 1) as u32
     }
 
     #[inline]
     const fn then<Next>(self, next: Offset<Value, Next>) -> Offset<Root, Next> {
-        Offset::new(self.bytes + next.bytes, self.fields + next.fields)
+        Offset::new(self.bytes + next.bytes, self.fields() + next.fields())
     }
 
     /// Adds two offsets, if both are there.
@@ -126,7 +128,7 @@ impl<Root, Value> Offset<Root, Value> {
         let (root, value) = (Type::of::<Root>(), Type::of::<Value>());
         AnyOffset {
             bytes: self.bytes,
-            fields: self.fields,
+            fields: self.fields(),
             root,
             value,
         }

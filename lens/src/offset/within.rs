@@ -119,7 +119,7 @@ impl<'a, Value> Within<'a, Value> {
     }
 
     pub(crate) fn assign(&self, value: Value) -> Result<(), PathError> {
-        if self.offset.fields == 0 {
+        if self.offset.fields() == 0 {
             let mut value = Some(value);
             // SAFETY: no field was passed, so `Value` is the place's own type.
             return unsafe { self.place.assign((&raw mut value).cast()) };
