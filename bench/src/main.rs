@@ -28,7 +28,6 @@ struct Options {
 
 fn main() -> std::process::ExitCode {
     let mut report = report::Report::new(Options::parse());
-    suites::reactive::run(&mut report);
-    suites::key_paths::run(&mut report);
+    suites::run(&mut report);
     report.finish()
 }

@@ -9,14 +9,19 @@ const SAMPLE: Duration = Duration::from_micros(300);
 
 #[derive(Clone, Copy)]
 pub enum Reading {
-    Time { nanos: f64, allocations: f64 },
+    Time {
+        nanos: f64,
+        allocations: f64,
+    },
+    /// A time that was not taken by sampling, so its allocations are unknown.
+    Span(f64),
     Bytes(f64),
 }
 
 impl Reading {
     pub fn amount(self) -> f64 {
         match self {
-            Self::Time { nanos: amount, .. } | Self::Bytes(amount) => amount,
+            Self::Time { nanos: amount, .. } | Self::Span(amount) | Self::Bytes(amount) => amount,
         }
     }
 }
@@ -38,9 +43,14 @@ impl Meter {
         }
     }
 
+    /// Whether the time for this cell has yet to run out.
+    pub fn wants_time(&mut self) -> bool {
+        self.started.get_or_insert_with(Instant::now).elapsed() < self.budget
+    }
+
     /// Whether to take another sample.
     pub fn wants_more(&mut self) -> bool {
-        self.started.get_or_insert_with(Instant::now).elapsed() < self.budget || self.samples < 3
+        self.wants_time() || self.samples < 3
     }
 
     /// Takes one sample of `body`, which does `operations` operations.
@@ -80,6 +90,10 @@ impl Meter {
             }
         }
         done
+    }
+
+    pub fn time(&mut self, time: Duration) {
+        self.reading = Some(Reading::Span(time.as_nanos() as f64));
     }
 
     pub fn bytes(&mut self, bytes: f64) {

@@ -30,6 +30,20 @@ pub struct Row<'a> {
     pub peers: &'a [Cell<'a>],
 }
 
+impl<'a> Row<'a> {
+    /// A row with a baseline of its own, and no peer.
+    pub fn beside(name: &'a str, target: Target, keyway: Cell<'a>, floor: Cell<'a>) -> Self {
+        Self {
+            name,
+            target,
+            allocations: None,
+            keyway,
+            floor,
+            peers: &[],
+        }
+    }
+}
+
 pub struct Report {
     options: Options,
     /// The head of the table, until its first row is printed.
@@ -145,7 +159,7 @@ fn show(like: Reading, amount: Option<f64>) -> String {
         return "–".into();
     };
     let mut units = match like {
-        Reading::Time { .. } => ["ns", "µs", "ms", "s"].as_slice(),
+        Reading::Time { .. } | Reading::Span(_) => ["ns", "µs", "ms", "s"].as_slice(),
         Reading::Bytes(_) => &["B", "kB", "MB"],
     };
     while amount >= 1000.0 && units.len() > 1 {

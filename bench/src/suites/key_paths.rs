@@ -40,10 +40,12 @@ macro_rules! nested {
 
 nested!(KeyPaths);
 
+#[allow(dead_code, reason = "the other fields are there to be stepped over")]
 mod kp {
     nested!(key_paths_derive::Kp);
 }
 
+#[allow(dead_code, reason = "the other fields are there to be stepped over")]
 mod keyable {
     use keypath::{KeyPath, Keyable, keypath};
 
