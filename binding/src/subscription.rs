@@ -49,6 +49,15 @@ impl Subscription {
         self.0 = None;
     }
 
+    /// Names the observer in every trace and inspector. A name from [`std::any::type_name`] is shown
+    /// without its modules.
+    pub fn named(self, name: &'static str) -> Self {
+        if let Some(observer) = &self.0 {
+            observer.name.set(graph::Name::new(name));
+        }
+        self
+    }
+
     /// What a [`Listener`](crate::extend::Listener) knows this observer by.
     pub fn id(&self) -> SubscriptionId {
         SubscriptionId(self.0.as_ref().map_or(0, |observer| observer.serial()))

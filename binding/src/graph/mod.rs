@@ -6,6 +6,7 @@
 
 mod context;
 mod memo;
+mod names;
 mod observer;
 mod once;
 mod runtime;
@@ -16,6 +17,7 @@ use std::cell::Cell;
 pub(crate) use context::{Cause, current_transaction, with_cause};
 pub use context::{Origin, current_origin, with_origin};
 pub(crate) use memo::{Memo, Sent, Source, publish, publish_boxed};
+pub(crate) use names::Name;
 pub(crate) use observer::{Observer, Urgency};
 pub use once::with_observation_tracking;
 pub use runtime::{MAX_ROUNDS, batch, current_step};

@@ -24,6 +24,7 @@ pub(crate) struct Observer {
     pub(super) told: Cell<bool>,
     /// Whether the body finds its dependencies anew on each run.
     tracks: bool,
+    pub(crate) name: Cell<Option<super::Name>>,
     cause: Shelf<Cause>,
     pub(super) dependencies: RefCell<SmallVec<[Dependency; 1]>>,
     body: Body,
@@ -84,6 +85,7 @@ impl Observer {
             state: Cell::new(State::Clean),
             told: Cell::new(false),
             tracks,
+            name: Cell::new(None),
             cause: Shelf::new(),
             dependencies: RefCell::default(),
             body,

@@ -47,7 +47,7 @@ pub enum TraceEvent {
     },
     /// An observer ran.
     Told {
-        /// What [`Trace::name`](crate::Trace::name) called it.
+        /// What [`Trace::name`](crate::Trace::name) or [`named`](crate::Subscription::named) called it.
         name: Option<String>,
         /// The places that it depends on, directly or through derived values.
         watched: Vec<String>,

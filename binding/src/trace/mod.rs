@@ -2,7 +2,7 @@
 
 mod compare;
 mod entry;
-mod print;
+pub(crate) mod print;
 mod recorder;
 
 use std::fmt;

@@ -8,7 +8,7 @@ use keyway_lens::shape::debug;
 /// Longer text is cut, in bytes.
 const LONGEST: usize = 2000;
 
-pub(super) fn value(value: &dyn Any) -> String {
+pub(crate) fn value(value: &dyn Any) -> String {
     stable(&debug(value))
 }
 

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
+use disqualified::ShortName;
 use foldhash::HashMap;
 
 use super::compare::Comparison;
@@ -130,6 +131,7 @@ impl Listener for Recorder {
     fn told(&self, observer: &Told) {
         if observer.overlaps(self.traced.at()) {
             let name = self.names.borrow().get(&observer.subscription).cloned();
+            let name = name.or_else(|| Some(ShortName(observer.name?).to_string()));
             let mut watched = observer.watched.clone();
             // An effect may read in the order of a `HashMap`.
             watched.sort_unstable();

@@ -82,6 +82,8 @@ pub enum Change<'a> {
 pub struct Told {
     /// Which one.
     pub subscription: SubscriptionId,
+    /// What [`Subscription::named`](crate::Subscription::named) called it.
+    pub name: Option<&'static str>,
     /// The places of this store that it depends on, directly or through derived values.
     pub watched: Vec<String>,
     places: Vec<(Rc<Anchor>, Position)>,
@@ -171,6 +173,7 @@ pub(crate) fn report_run(observer: &Observer) {
             watched.dedup();
             listener.told(&Told {
                 subscription: SubscriptionId(observer.serial()),
+                name: observer.name.get().map(|name| name.text()),
                 watched,
                 places,
             });
