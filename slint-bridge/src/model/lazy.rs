@@ -94,7 +94,9 @@ impl<R: Rows, V: View> LazyModel<R, V> {
                 weak.upgrade()
                     .inspect(|row| model.show(row, row.live.now()));
             });
-            row.watch.get_or_init(|| row.live.view.on_change(refresh));
+            let name = std::any::type_name::<V>();
+            row.watch
+                .get_or_init(|| row.live.view.on_change(refresh).named(name));
             self.shown.insert(Rc::clone(&row));
             if self.shown.len() > self.sweep_above.get() && !self.sweeper.running() {
                 // Later, since Slint takes no notice while it is asking for a row.

@@ -1,12 +1,12 @@
 use std::rc::Rc;
 
 use keyway_binding::{Binding, State, batch};
-use slint::ComponentHandle;
+use slint::StrongHandle;
 
 use super::Bridge;
 use crate::{RowKey, binding_of};
 
-impl<Ui: ComponentHandle + 'static> Bridge<'_, Ui> {
+impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
     /// Handles a callback that has no argument. `act` is lent a clone of `input`, so it need not
     /// capture anything, and its writes are one [`batch`].
     pub fn on<Input: Clone + 'static, Out>(
@@ -59,6 +59,6 @@ impl<Ui: ComponentHandle + 'static> Bridge<'_, Ui> {
             let _owned_by_the_window = &tether;
             act(value);
         };
-        on(self.ui, Box::new(handler));
+        on(&self.ui, Box::new(handler));
     }
 }

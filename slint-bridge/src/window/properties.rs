@@ -1,15 +1,16 @@
+use std::any::type_name_of_val;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
 use keyway_binding::{Bindable, Binding, State, derived};
-use slint::{ComponentHandle, ModelRc, Timer};
+use slint::{ModelRc, StrongHandle, Timer};
 
 use super::Bridge;
 use crate::mirror::Live;
 use crate::{Mirror, Rows, model_with};
 
-impl<Ui: ComponentHandle + 'static> Bridge<'_, Ui> {
+impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
     /// Keeps a property equal to `binding`.
     ///
     /// A list or an `Option` that shows as a model, be it the value or a part of it, is lazy and
@@ -19,7 +20,8 @@ impl<Ui: ComponentHandle + 'static> Bridge<'_, Ui> {
         set: impl Fn(&Ui, V) + 'static,
         binding: &impl Bindable<T>,
     ) {
-        self.follow(&Live::mirroring(binding, |_, _| ()), self.setter(set));
+        let live = Live::mirroring(binding, |_, _| ());
+        self.follow(type_name_of_val(&set), &live, self.setter(set));
     }
 
     /// Keeps a property equal to what `compute` gives. It is lent a clone of `input`, and runs
@@ -52,7 +54,7 @@ impl<Ui: ComponentHandle + 'static> Bridge<'_, Ui> {
         rows: &R,
         finish: impl Fn(&R::Row, &mut Row) + 'static,
     ) {
-        set(self.ui, self.tether.attach(model_with(rows, finish)));
+        set(&self.ui, self.tether.attach(model_with(rows, finish)));
     }
 
     /// Binds an `in-out` property both ways.
@@ -67,13 +69,14 @@ impl<Ui: ComponentHandle + 'static> Bridge<'_, Ui> {
     ) {
         let live = Rc::new(Live::mirroring(binding, |_, _| ()));
         let shown = Rc::new(RefCell::new(V::default()));
+        let name = type_name_of_val(&set);
         let (set, remembered) = (self.setter(set), Rc::clone(&shown));
         let show = Rc::new(move |view: V| {
             remembered.replace(view.clone());
             set(view);
         });
         let following = Rc::clone(&show);
-        self.follow(&live, move |view| following(view));
+        self.follow(name, &live, move |view| following(view));
 
         self.handle(on_edit, move |proposal: V| {
             let base = shown.replace(proposal.clone());
@@ -89,8 +92,12 @@ impl<Ui: ComponentHandle + 'static> Bridge<'_, Ui> {
         });
     }
 
-    fn follow<V: State>(&self, live: &Live<V>, show: impl Fn(V) + 'static) {
+    fn follow<V: State>(&self, name: &'static str, live: &Live<V>, show: impl Fn(V) + 'static) {
         show(live.now());
-        self.keep(live.view.observe(move |view| show(view.clone())));
+        self.keep(
+            live.view
+                .observe(move |view| show(view.clone()))
+                .named(name),
+        );
     }
 }
