@@ -1,6 +1,8 @@
-//! Lets the tests find the elements of their windows. It is left out of the published crate.
+//! Says where the inspector's `.slint` file is, and lets the tests find the elements of their windows.
 
 fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+    let root = std::env::var("CARGO_MANIFEST_DIR").expect("Cargo sets it");
+    println!("cargo::metadata=ui={root}/src/inspector");
     println!("cargo::rustc-env=SLINT_EMIT_DEBUG_INFO=1");
+    println!("cargo::rerun-if-changed=build.rs");
 }

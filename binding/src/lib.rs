@@ -5,6 +5,7 @@
 
 mod graph;
 mod handles;
+mod inspect;
 mod list;
 mod place;
 mod reference;
@@ -21,6 +22,7 @@ pub use graph::{MAX_ROUNDS, batch, untracked};
 pub use handles::{
     AnyBinding, Bindable, Binding, BindingKind, ReadBinding, Store, Vanished, WeakBinding, derived,
 };
+pub use inspect::{Inspection, Inspector, LoggedStep, LoggedWrite};
 pub use list::{ForEach, RowChange, RowId, SlotId};
 pub use state::State;
 pub use subscription::{Scope, Subscription, SubscriptionId, effect};

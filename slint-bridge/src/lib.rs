@@ -6,6 +6,7 @@
 // Lets the macros name this crate from inside it.
 extern crate self as keyway_slint;
 
+mod inspector;
 mod mirror;
 mod model;
 mod window;

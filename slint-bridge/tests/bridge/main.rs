@@ -1,5 +1,6 @@
 //! The bridge, on Slint's testing backend: no display and no font is needed.
 
+mod inspector;
 mod lists;
 mod mirrors;
 mod state;

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use keyway::prelude::*;
 use keyway::slint::Bridge;
+use slint::ComponentHandle;
 
 use crate::state::{Fields, items};
 use crate::support::{User, close, open};
-use crate::ui::{Form, Lists, Plain};
+use crate::ui::{Form, Lists, Plain, Totals};
 
 #[test]
 fn properties_follow_after_the_bridge_is_dropped() {
@@ -91,4 +92,19 @@ fn a_window_with_only_one_way_properties_is_freed_too() {
     close(ui);
     i_slint_backend_testing::mock_elapsed_time(Duration::from_secs(2));
     assert!(weak.upgrade().is_none());
+}
+
+#[test]
+fn a_global_is_tied_by_its_own_accessors_until_the_window_closes() {
+    let (ui, count, token) = (open(Plain::new), Store::new(1).binding(), Rc::new(()));
+    let totals = Bridge::new(&ui).global::<Totals>();
+    totals.bind(Totals::set_count, &count);
+    totals.on(Totals::on_double, &count, |count| count.update(|n| *n *= 2));
+    totals.keep(token.clone());
+    drop(totals);
+    ui.global::<Totals>().invoke_double();
+    assert_eq!(ui.global::<Totals>().get_count(), 2);
+
+    close(ui);
+    assert_eq!(Rc::strong_count(&token), 1);
 }
