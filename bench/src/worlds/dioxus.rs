@@ -5,10 +5,14 @@ use dioxus_core::{ReactiveContext, ScopeId, VNode, VirtualDom};
 use dioxus_signals::{Memo, ReadableExt, WritableExt};
 use dioxus_stores::Store;
 
+use self::state::*;
 use super::{Telling, World, root_from_app};
 use crate::tally::{Watcher, edit_label, saw_label};
 
-crate::state::state!(#[derive(Store)] id: [] rows: []);
+#[allow(dead_code, reason = "the derive makes more than is used")]
+mod state {
+    crate::state::state!(#[derive(dioxus_stores::Store)] id: [] rows: []);
+}
 
 /// `dioxus-stores`. It notifies before a write lands, so observers wait in a queue, as its
 /// scheduler has them do. Its rows go by position.

@@ -11,6 +11,7 @@ use super::observer::State;
 use super::runtime::runtime;
 use super::{Observer, Urgency, deep, out_of_line};
 use crate::place::{Anchor, At, Branch, Content};
+use crate::state::{same, typed_mut};
 use crate::write::{Dropped, republish};
 
 /// Where a memo's value comes from, and where writes to it go.
@@ -71,12 +72,16 @@ pub(crate) struct Memo {
 /// The getter of the memo at `root` may now give another value. `level` counts the recursion.
 #[inline(never)]
 pub(super) fn pass_doubt(root: &Weak<Anchor>, depth: u32, level: u32) {
-    if let Some(root) = root.upgrade() {
-        deep(
-            level,
-            #[inline(always)]
-            move || doubt(&root, depth, level + 1),
-        );
+    let Some(root) = root.upgrade() else { return };
+    match root.only_node() {
+        Some(node) if node.is_whole_value() && root.owner().is_none() => {
+            for observer in node.observers() {
+                deep(level, move || {
+                    observer.wake(Urgency::Doubtful, depth, level + 1)
+                });
+            }
+        }
+        _ => out_of_line(|| deep(level, || doubt(&root, depth, level + 1))),
     }
 }
 
@@ -245,15 +250,25 @@ impl Anchor {
 
 /// Gives a memo's store its new value, and tells the observers of the places that differ.
 #[inline(always)]
-pub(crate) fn publish<T: 'static>(root: &Rc<Anchor>, mut value: T) {
+pub(crate) fn publish<T: crate::State>(root: &Rc<Anchor>, mut value: T) {
     let root = At::whole(root).known_as::<T>();
     if !root.is_unshared() {
         return out_of_line(|| publish_boxed(root.anchor(), Box::new(value)));
     }
     let mut locked = root.lock();
     if let Some(cached) = locked.get_mut() {
-        std::mem::swap(crate::state::typed_mut(cached), &mut value);
-        republish(root, &value, cached);
+        let cached = typed_mut::<T>(cached);
+        std::mem::swap(cached, &mut value);
+        match root.anchor().only_node() {
+            Some(node) if node.is_whole_value() => {
+                if !same(&value, cached) {
+                    node.observers()
+                        .iter()
+                        .for_each(|observer| observer.confirm());
+                }
+            }
+            _ => out_of_line(|| republish(root, &value, cached)),
+        }
     }
 }
 

@@ -97,6 +97,12 @@ impl Observer {
         self.serial
     }
 
+    /// Reads both ends of the observer, only to bring it into the cache.
+    #[inline(always)]
+    pub(crate) fn touch(self: &Rc<Self>) {
+        std::hint::black_box((Rc::strong_count(self), self.state.get()));
+    }
+
     /// Outer places first, and then the older observer.
     #[inline]
     pub(super) fn order(&self) -> (u32, u64) {

@@ -1,7 +1,6 @@
 //! The two ways to follow a list row by row: `each` and `changes`.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::feed::{BySlot, Feed};
@@ -23,14 +22,12 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         mut make: impl FnMut(&Id, K::Binding<Item>) -> Kept + 'static,
     ) -> Subscription {
         let (keyed, carried) = (Rc::clone(&self.keyed), self.handle.carried().cloned());
-        let mut made = BySlot::default();
-        let (observer, feed) = self.follow(false, move |feed| {
-            // Rows that `make` itself brings wait for the next round. If it panics, so do the rest.
-            let count = feed.rows.borrow().len();
-            for row in std::iter::from_fn(|| feed.rows.borrow_mut().pop_front()).take(count) {
-                let Link::Row(link) = row.link() else {
-                    continue;
-                };
+        let (table, mut made) = (Rc::clone(&self.table), BySlot::default());
+        // The first rows get their anchors one by one, each next to what `make` allocates for it.
+        let mut first_rows = None;
+        let observer = self.follow(false, move |feed| {
+            let mut visit = |row: Rc<Anchor>| {
+                let Link::Row(link) = row.link() else { return };
                 let entry = made.entry(&row, &keyed.slots);
                 if row.gone.get() {
                     entry.take();
@@ -40,14 +37,29 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
                     let entry = made.entry(&row, &keyed.slots);
                     *entry = Some((kept, row));
                 }
+            };
+            // Rows that `make` itself brings wait for the next round. If it panics, so do the rest.
+            let count = feed.rows.borrow().len();
+            let all = || 0..keyed.slots.borrow().len();
+            let (positions, version) = first_rows.get_or_insert_with(|| (all(), table.version()));
+            while let Some(index) = positions.next() {
+                if table.version() == *version {
+                    keyed.row_at(&table, index).into_iter().for_each(&mut visit);
+                } else {
+                    *positions = 0..0;
+                    let rows: Vec<_> = all()
+                        .filter_map(|index| keyed.row_at(&table, index))
+                        .collect();
+                    feed.rows.borrow_mut().extend(rows);
+                    table.wake(Watch::Presence);
+                }
             }
+            std::iter::from_fn(|| feed.rows.borrow_mut().pop_front())
+                .take(count)
+                .for_each(visit);
             feed.rows.borrow_mut().shrink_to(FEW);
             made.follow_renumbering(&keyed.slots.borrow());
         });
-        let len = self.keyed.slots.borrow().len();
-        let mut rows = VecDeque::with_capacity(len);
-        rows.extend((0..len).filter_map(|index| self.keyed.row_at(&self.table, index)));
-        feed.rows.replace(rows);
         let subscription = Subscription::new(Rc::clone(&observer));
         graph::start(&observer);
         subscription
@@ -57,7 +69,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     /// each write. Made in order to a copy of the ids, they keep it equal to [`ids`](Self::ids).
     pub fn changes(&self, mut apply: impl FnMut(&[RowChange<Id>]) + 'static) -> Subscription {
         let keyed = Rc::clone(&self.keyed);
-        let (observer, _) = self.follow(true, move |feed| {
+        let observer = self.follow(true, move |feed| {
             let mut changes = feed.changes.as_ref().map(RefCell::take).unwrap_or_default();
             let position = |row: &Rc<Anchor>| match row.link() {
                 Link::Row(link) if !row.gone.get() => link.index(),
@@ -84,12 +96,11 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         &self,
         wants_changes: bool,
         mut read: impl FnMut(&Feed<Id>) + 'static,
-    ) -> (Rc<Observer>, Rc<Feed<Id>>) {
+    ) -> Rc<Observer> {
         self.refresh();
         let feed = self.keyed.feeds.add(&self.table, wants_changes);
-        let own = Rc::clone(&feed);
-        let observer = Observer::reacting(false, move || read(&own));
+        let observer = Observer::reacting(false, move || read(&feed));
         observer.depend_on(At::whole(&self.table.order()), Watch::Presence, None);
-        (observer, feed)
+        observer
     }
 }

@@ -1,6 +1,7 @@
 //! What is watched, held or branched from inside one anchor.
 
 use std::any::Any;
+use std::cell::Ref;
 use std::rc::{Rc, Weak};
 
 use keyway_lens::shape::Type;
@@ -74,6 +75,12 @@ impl Node {
     #[inline]
     pub(crate) fn is(&self, watch: Watch) -> bool {
         self.key.is(watch)
+    }
+
+    /// Whether the node compares the whole value of its anchor.
+    #[inline(always)]
+    pub(crate) fn is_whole_value(&self) -> bool {
+        self.key == NodeKey::new(Position::WHOLE, Watch::Value)
     }
 
     #[inline]
@@ -297,6 +304,24 @@ impl Anchor {
             remove(&mut nodes, index);
             self.is_watched
                 .set(nodes.iter().any(|node| !node.observers().is_empty()));
+        }
+    }
+
+    /// The anchor's one node, if it has no other. Most rows and derived values are like that.
+    #[inline(always)]
+    pub(crate) fn only_node(&self) -> Option<Ref<'_, Node>> {
+        Ref::filter_map(self.nodes.borrow(), |nodes| {
+            (nodes.len() == 1).then(|| &nodes[0])
+        })
+        .ok()
+    }
+
+    /// Starts loading the observer that a write here will wake. In a long list it is seldom in the
+    /// cache, and this way the wait for it overlaps with the wait for the row.
+    #[inline(always)]
+    pub(crate) fn warm_up(&self) {
+        if let Some(Content::One(observer)) = self.only_node().as_deref().map(Node::content) {
+            observer.touch();
         }
     }
 

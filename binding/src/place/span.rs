@@ -14,7 +14,7 @@ use super::Anchor;
 pub(crate) struct Position(pub(super) u64);
 
 impl Position {
-    const WHOLE: Self = Self(0);
+    pub(super) const WHOLE: Self = Self(0);
 
     /// The lowest byte stays free, for a `NodeKey`.
     #[inline(always)]

@@ -192,6 +192,7 @@ pub(crate) fn update_in_place<Out>(
         let result = if at.anchor().memo().is_some() {
             through::update_in_place(at, ops, edit)?
         } else {
+            at.anchor().warm_up();
             let mut locked = at.lock();
             let old = before_edit(&at, &locked, ops);
             let result = edit(locked.get_mut().ok_or(Dropped)?);
