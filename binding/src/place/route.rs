@@ -77,20 +77,28 @@ impl<'a> At<'a> {
 
     /// Whether a write here makes no `&mut` that covers `reader`, a place in the same store.
     pub(super) fn spares(self, reader: At<'_>) -> bool {
-        let through_vec =
-            |at: &At<'_>| matches!(&at.anchor.link, Link::Row(row) if row.table.access().is_vec);
         let Relation::Apart(shared) = self.relation(reader) else {
             return false;
         };
-        // With twins about, a write to one row can make a lent row's anchor leave or take another.
-        let rows_stay = shared == 0 || !self.anchor.store.aliased.get();
-        !self.anchor.is_cached && rows_stay && self.route()[1..=shared].iter().all(through_vec)
+        // Through a twin, a write could make the lent row's anchor leave or take another row.
+        let in_one_vec =
+            |(own, other): (&At<'_>, &At<'_>)| match (&own.anchor.link, &other.anchor.link) {
+                (Link::Row(own), Link::Row(other)) => {
+                    Rc::ptr_eq(&own.table, &other.table) && own.table.access().is_vec
+                }
+                _ => false,
+            };
+        !self.anchor.is_cached
+            && self.route()[1..=shared]
+                .iter()
+                .zip(&reader.route()[1..])
+                .all(in_one_vec)
     }
 }
 
 impl Anchor {
     /// Whether this is the root of a computed member, whose getter may read all of its owner.
-    fn is_member(&self) -> bool {
+    pub(crate) fn is_member(&self) -> bool {
         self.is_root()
             && self
                 .memo()
