@@ -81,7 +81,15 @@ pub(super) fn pass_doubt(root: &Weak<Anchor>, depth: u32, level: u32) {
                 });
             }
         }
-        _ => out_of_line(|| deep(level, || doubt(&root, depth, level + 1))),
+        _ => out_of_line(|| {
+            // A member's own depths count from its owner's root, so only the rest is added to them.
+            let depth = match At::whole(&root).depth() {
+                0 => depth,
+                own if root.is_member() => depth.saturating_sub(own - 1),
+                own => depth.saturating_sub(own + 1),
+            };
+            deep(level, || doubt(&root, depth, level + 1));
+        }),
     }
 }
 
@@ -100,7 +108,7 @@ fn doubt(anchor: &Anchor, depth: u32, level: u32) {
         |node, own_depth| match node.content() {
             Content::Branch(branch) => doubt_children(branch, depth, level),
             _ => {
-                let depth = own_depth.max(depth.saturating_add(own_depth.min(1)));
+                let depth = depth.saturating_add(own_depth);
                 for observer in node.observers() {
                     observer.wake(Urgency::Doubtful, depth, level);
                 }
@@ -133,12 +141,6 @@ impl Memo {
         };
         root.store().memo.get_or_init(|| memo);
         root
-    }
-
-    /// Whether the getter has run, and the store's observers are being told what it changed.
-    #[inline]
-    pub(crate) fn is_running(&self) -> bool {
-        self.running.get()
     }
 
     /// Makes the value stale, as a change to what the getter reads would.

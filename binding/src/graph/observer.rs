@@ -60,12 +60,18 @@ enum Body {
 }
 
 /// Has room for a closure that holds one binding, with no allocation of its own.
-type Reaction = SmallBox<dyn FnMut(), [usize; 2]>;
+type Reaction = SmallBox<dyn FnMut(&Rc<Observer>), [usize; 2]>;
 
 impl Observer {
     /// An observer that runs `react`. If it `tracks`, it depends on whatever that reads.
     #[inline]
-    pub(crate) fn reacting(tracks: bool, react: impl FnMut() + 'static) -> Rc<Self> {
+    pub(crate) fn reacting(tracks: bool, mut react: impl FnMut() + 'static) -> Rc<Self> {
+        Self::reacting_as(tracks, move |_| react())
+    }
+
+    /// As [`reacting`](Self::reacting), for a closure that needs its own observer.
+    #[inline]
+    pub(crate) fn reacting_as(tracks: bool, react: impl FnMut(&Rc<Self>) + 'static) -> Rc<Self> {
         Self::new(tracks, Body::Reaction(Cell::new(Some(smallbox!(react)))))
     }
 
@@ -219,9 +225,9 @@ impl Observer {
         crate::write::report_run(self);
         if let Some(react) = &mut Running(self, reaction, reaction.take()).2 {
             if self.tracks {
-                self.tracked(&mut **react)
+                self.tracked(|| react(self))
             } else {
-                react()
+                react(self)
             }
         }
     }
@@ -241,6 +247,17 @@ impl Observer {
         let on_panic = OnPanic(self);
         body();
         std::mem::forget(on_panic);
+    }
+
+    /// Notes that a run was left out, since the observer's target has vanished.
+    #[cold]
+    pub(crate) fn miss(&self) {
+        self.state.set(self.state.get().max(State::Dirty));
+    }
+
+    /// Whether the observer has yet to hear of a change.
+    pub(crate) fn is_owed(&self) -> bool {
+        self.state.get() == State::Dirty
     }
 
     /// Takes the observer out of the queue without running it.

@@ -1,7 +1,6 @@
 //! An observer that hears of one change.
 
-use std::cell::OnceCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use super::{Observer, batch, untracked};
 use crate::Subscription;
@@ -28,15 +27,11 @@ pub fn with_observation_tracking<Out>(
     read: impl FnOnce() -> Out,
     on_change: impl FnOnce() + 'static,
 ) -> (Out, Subscription) {
-    let itself = Rc::new(OnceCell::<Weak<Observer>>::new());
-    let (own, mut on_change) = (Rc::clone(&itself), Some(on_change));
-    let observer = Observer::reacting(true, move || {
-        own.get()
-            .and_then(Weak::upgrade)
-            .inspect(|observer| observer.dispose());
+    let mut on_change = Some(on_change);
+    let observer = Observer::reacting_as(true, move |observer| {
+        observer.dispose();
         on_change.take().into_iter().for_each(untracked);
     });
-    itself.get_or_init(|| Rc::downgrade(&observer));
     let subscription = Subscription::new(Rc::clone(&observer));
     // If `read` writes what it has read, the observer must not run inside its own first run.
     (batch(|| observer.tracked(read)), subscription)

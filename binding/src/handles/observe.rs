@@ -17,9 +17,11 @@ pub(super) fn on_change<T: State>(
     let at = place.at();
     at.anchor().refresh_for_read();
     let location = at.to_owned();
-    let observer = Observer::reacting(false, move || {
+    let observer = Observer::reacting_as(false, move |observer| {
         let anchor = location.at().anchor();
-        if anchor.is_present() && !anchor.store().is_closed() {
+        if !anchor.is_present() {
+            observer.miss();
+        } else if !anchor.store().is_closed() {
             react(location.at());
         }
     });

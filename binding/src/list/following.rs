@@ -1,6 +1,7 @@
 //! The two ways to follow a list row by row: `each` and `changes`.
 
 use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use super::feed::{BySlot, Feed};
@@ -16,7 +17,8 @@ const FEW: usize = 8;
 
 impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     /// Calls `make` once for each row, now and whenever one comes, and keeps what it returns for as
-    /// long as that row is in the list. `make` is not tracked.
+    /// long as that row is in the list. `make` is not tracked. If it panics for one row, it still
+    /// runs for the others.
     pub fn each<Kept: 'static>(
         &self,
         mut make: impl FnMut(&Id, K::Binding<Item>) -> Kept + 'static,
@@ -26,19 +28,25 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         // The first rows get their anchors one by one, each next to what `make` allocates for it.
         let mut first_rows = None;
         let observer = self.follow(false, move |feed| {
+            let mut first_panic = None;
             let mut visit = |row: Rc<Anchor>| {
                 let Link::Row(link) = row.link() else { return };
                 let entry = made.entry(&row, &keyed.slots);
-                if row.gone.get() {
+                if !row.is_present() {
                     entry.take();
                 } else if entry.is_none() && !row.store().is_closed() {
                     let id = keyed.slots.borrow().id(link.slot.get()).clone();
-                    let kept = make(&id, K::bind(Place::new(At::whole(&row), carried.as_ref())));
-                    let entry = made.entry(&row, &keyed.slots);
-                    *entry = Some((kept, row));
+                    let binding = K::bind(Place::new(At::whole(&row), carried.as_ref()));
+                    match panic::catch_unwind(AssertUnwindSafe(|| make(&id, binding))) {
+                        Ok(kept) => {
+                            let entry = made.entry(&row, &keyed.slots);
+                            *entry = Some((kept, row));
+                        }
+                        Err(panic) => first_panic = first_panic.take().or(Some(panic)),
+                    }
                 }
             };
-            // Rows that `make` itself brings wait for the next round. If it panics, so do the rest.
+            // Rows that `make` itself brings wait for the next round.
             let count = feed.rows.borrow().len();
             let all = || 0..keyed.slots.borrow().len();
             let (positions, version) = first_rows.get_or_insert_with(|| (all(), table.version()));
@@ -59,6 +67,9 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
                 .for_each(visit);
             feed.rows.borrow_mut().shrink_to(FEW);
             made.follow_renumbering(&keyed.slots.borrow());
+            if let Some(panic) = first_panic {
+                panic::resume_unwind(panic);
+            }
         });
         let subscription = Subscription::new(Rc::clone(&observer));
         graph::start(&observer);
@@ -72,7 +83,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         let observer = self.follow(true, move |feed| {
             let mut changes = feed.changes.as_ref().map(RefCell::take).unwrap_or_default();
             let position = |row: &Rc<Anchor>| match row.link() {
-                Link::Row(link) if !row.gone.get() => link.index(),
+                Link::Row(link) if row.is_present() => link.index(),
                 _ => None,
             };
             let mut updated: Vec<usize> = feed.rows.take().iter().filter_map(position).collect();

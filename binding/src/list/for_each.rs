@@ -155,7 +155,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
             None => return None,
         };
         track(At::whole(&anchor), Watch::Found, None);
-        (!anchor.gone.get()).then(|| self.bind(&anchor))
+        anchor.is_present().then(|| self.bind(&anchor))
     }
 
     /// The row that is at `index` now. Its binding follows its id, not the position.

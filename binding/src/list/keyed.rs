@@ -196,7 +196,7 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
         self.order_changed(table);
     }
 
-    /// Wakes the observers of the order, and logs ids that rows came to share.
+    /// Wakes the observers of the order.
     #[inline]
     pub(super) fn order_changed(&self, table: &Table) {
         table.wake(Watch::Presence);
@@ -293,7 +293,10 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
                 |index, _| Some(old_at(index)?),
                 |index| new.at(index),
             );
-            self.order_changed(table);
+            match table.is_gone() {
+                true => self.log_shared_ids(table),
+                false => self.order_changed(table),
+            }
         }
 
         // A list that is coming back is still marked as gone, and so is each of its rows.

@@ -156,7 +156,7 @@ impl Table {
     /// Whether the list has vanished, and so shows no rows.
     #[inline]
     pub(super) fn is_gone(&self) -> bool {
-        self.branch.at().anchor().gone.get()
+        !self.branch.at().anchor().is_present()
     }
 
     /// A new anchor for `slot`, whose row is at `index` or else not in the list.

@@ -82,7 +82,7 @@ impl Anchor {
         root
     }
 
-    /// An anchor beneath a branch. `nesting` is 1, or 0 for one that stands for the branch itself.
+    /// An anchor beneath a branch. `nesting` is 0 for one that stands for the branch itself.
     pub(crate) fn child(link: Link, nesting: u32) -> Rc<Self> {
         let (parent, ty) = match &link {
             Link::Row(row) => {

@@ -58,12 +58,14 @@ impl Branch {
         }
         self.note_twin(has_twin);
         let hash = hash(&labels(&*step));
+        // An entry's `Option` lies between a map and its payload.
+        let nesting = 1 + u32::from(step.is_payload());
         let link = InsideLink {
             branch: Rc::clone(self),
             step,
             id,
         };
-        let anchor = Anchor::child(Link::Inside(Box::new(link)), 1);
+        let anchor = Anchor::child(Link::Inside(Box::new(link)), nesting);
         if !present {
             anchor.absent.set(true);
             anchor.gone.set(true);

@@ -83,10 +83,11 @@ impl Comparison {
     }
 
     fn beneath(&mut self, step: &str, compare: impl FnOnce(&mut Self)) {
-        let length = self.path.len();
-        self.path += step;
+        let outer = self.path.strip_suffix(".pointee").unwrap_or(&self.path);
+        let inner = format!("{outer}{step}");
+        let outer = std::mem::replace(&mut self.path, inner);
         with_stack(|| compare(self));
-        self.path.truncate(length);
+        self.path = outer;
     }
 
     fn values(&mut self, old: &dyn Any, new: &dyn Any) {

@@ -7,7 +7,7 @@ use keyway_lens::shape::Shape;
 use smallvec::{SmallVec, smallvec};
 
 use super::follow_inside;
-use crate::graph::{Urgency, out_of_line};
+use crate::graph::{Urgency, is_deriving, out_of_line};
 use crate::place::{Anchor, At, Link, Locked, Node, Watch};
 
 /// One anchor that a write passes through.
@@ -43,24 +43,27 @@ fn each_passage(target: At<'_>, mut visit: impl FnMut(Passage<'_>)) {
     }
 }
 
+/// Like the plain way, this goes from the target out to the root.
 fn each_aliased_passage(target: At<'_>, visit: &mut dyn FnMut(Passage<'_>)) {
     let route = target.route();
-    let mut twins: SmallVec<[Rc<Anchor>; 4]> = smallvec![Rc::clone(route[0].anchor())];
-    for (position, own) in route.iter().enumerate() {
-        let next = route.get(position + 1);
-        let mut next_twins = SmallVec::new();
-        for twin in twins.iter().filter(|twin| !twin.gone.get()) {
-            let at = own.on(twin);
-            visit(Passage {
-                at,
-                is_own: Rc::ptr_eq(twin, own.anchor()),
-                is_target: next.is_none(),
-            });
-            if let Some(next) = next.filter(|_| !twin.gone.get()) {
-                next.anchor().twins_at(at, &mut next_twins);
-            }
-        }
-        twins = next_twins;
+    let mut twins: SmallVec<[(usize, Rc<Anchor>); 8]> =
+        smallvec![(0, Rc::clone(route[0].anchor()))];
+    let mut searched = 0;
+    while let Some((level, twin)) = twins.get(searched)
+        && let Some(next) = route.get(level + 1)
+    {
+        let (level, mut found) = (*level, SmallVec::new());
+        next.anchor().twins_at(route[level].on(twin), &mut found);
+        let present = found.into_iter().filter(|twin| !twin.gone.get());
+        twins.extend(present.map(|twin| (level + 1, twin)));
+        searched += 1;
+    }
+    for (level, twin) in twins.iter().rev().filter(|(_, twin)| !twin.gone.get()) {
+        visit(Passage {
+            at: route[*level].on(twin),
+            is_own: Rc::ptr_eq(twin, route[*level].anchor()),
+            is_target: level + 1 == route.len(),
+        });
     }
 }
 
@@ -92,12 +95,19 @@ pub(crate) fn announce(
         #[inline(always)]
         move |passage| {
             let Passage { at, is_target, .. } = passage;
-            if !at.anchor().is_root() && may_change_id(at) {
+            // An anchor that loses its id leaves with the old value, if there is one. Otherwise it
+            // first takes the write, so that all beneath it agree on the last value.
+            let minds_id = !at.anchor().is_root() && may_change_id(at);
+            let old = old.filter(|_| minds_id && is_target && at.span().is_whole());
+            if old.is_some() {
                 follow_id(passage, locked, old, changed);
             }
             let is_wanted = (is_target || at.anchor().is_watched()) && !at.anchor().gone.get();
             if is_wanted && wake_above(at, changed) && is_target {
                 beneath(at);
+            }
+            if minds_id && old.is_none() {
+                follow_id(passage, locked, None, changed);
             }
         },
     );
@@ -115,7 +125,6 @@ fn may_change_id(at: At<'_>) -> bool {
 #[inline(never)]
 fn follow_id(passage: Passage<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, changed: bool) {
     let anchor = passage.at.anchor();
-    let old = old.filter(|_| passage.is_target && passage.at.span().is_whole());
     let Some(new) = locked.get(At::whole(anchor)) else {
         return;
     };
@@ -161,7 +170,8 @@ pub(crate) fn wake_kind(anchor: &Anchor, watch: Watch) {
 
 #[inline(always)]
 pub(crate) fn wake(anchor: &Anchor, node: &Node, depth: u32) {
-    let is_refresh = anchor.memo().is_some_and(|memo| memo.is_running());
+    // No one writes while a getter runs, so this is a cached value that is being brought up to date.
+    let is_refresh = anchor.memo().is_some() && is_deriving();
     for observer in node.observers() {
         match is_refresh {
             true => observer.confirm(),

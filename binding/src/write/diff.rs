@@ -9,7 +9,7 @@ use std::rc::Rc;
 use keyway_lens::shape::Shape;
 
 use super::{wake, wake_kind};
-use crate::graph::deep;
+use crate::graph::{Urgency, deep, with_stack};
 use crate::place::{Anchor, At, Branch, Content, Kept, Link, View, Watch};
 
 /// Tells the observers in a memo's store how its root changed.
@@ -130,11 +130,43 @@ fn mark_gone(anchor: &Rc<Anchor>) {
 fn set_gone(anchor: &Anchor, gone: bool) {
     anchor.gone.set(gone);
     wake_kind(anchor, Watch::Presence);
-    if matches!(anchor.link(), Link::Row(_)) {
-        wake_kind(anchor, Watch::Found);
+    // What is computed from a vanished owner has vanished with it, whatever its getter gives.
+    if anchor
+        .owner()
+        .is_none_or(|owner| owner.anchor().is_present())
+    {
+        came_or_went(anchor, gone);
     }
-    for table in anchor.branches().iter().flat_map(|branch| branch.tables()) {
-        table.keying().list_came_or_went(&table, gone);
+}
+
+fn came_or_went(anchor: &Anchor, gone: bool) {
+    let is_row = matches!(anchor.link(), Link::Row(_));
+    anchor.each_node(|node, depth| {
+        if is_row && node.is(Watch::Found) {
+            wake(anchor, node, depth);
+        } else if !gone && node.is(Watch::Value) {
+            let owed = node.observers().iter().filter(|one| one.is_owed());
+            owed.for_each(|observer| observer.wake(Urgency::Dirty, depth, 0));
+        }
+    });
+    for branch in anchor.branches() {
+        for table in branch.tables() {
+            table.keying().list_came_or_went(&table, gone);
+        }
+        for root in branch.memos() {
+            owner_came_or_went(&root, gone);
+        }
+    }
+}
+
+fn owner_came_or_went(anchor: &Rc<Anchor>, gone: bool) {
+    if !anchor.gone.get() {
+        with_stack(|| {
+            came_or_went(anchor, gone);
+            for branch in anchor.branches() {
+                branch.each_child(&mut |child| owner_came_or_went(child, gone));
+            }
+        });
     }
 }
 

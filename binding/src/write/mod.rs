@@ -7,6 +7,7 @@ mod through;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
 
 use keyway_lens::shape::ValueOps;
 use keyway_lens::step::AnyEdit;
@@ -17,7 +18,7 @@ pub use listen::{Change, Event, Listener, Told};
 pub(crate) use listen::{add_listener, has_listeners, report, report_run};
 
 use crate::graph::{self, batch, out_of_line};
-use crate::place::{At, Locked, Relation, View, Watch};
+use crate::place::{At, Link, Locked, Relation, View, Watch};
 use crate::state::{self, State, typed, typed_mut};
 
 /// The target had vanished, so nothing was written.
@@ -194,30 +195,43 @@ pub(crate) fn update_in_place<Out>(
         } else {
             at.anchor().warm_up();
             let mut locked = at.lock();
-            let old = before_edit(&at, &locked, ops);
+            let (old, is_for_twins) = before_edit(&at, &locked, ops);
             let result = edit(locked.get_mut().ok_or(Dropped)?);
-            after_edit(&at, &locked, old.as_deref());
+            after_edit(&at, &locked, old.as_deref(), is_for_twins);
             result
         };
         Ok(result.unwrap_or_else(|panic| panic::resume_unwind(panic)))
     })
 }
 
-/// Copies what is watched beneath `at`, and the whole value if a listener needs it.
+/// Copies what is watched beneath `at`, and the whole value if a listener needs it. So does a row
+/// that is held by another way and may lose its id, and the flag says that there is one.
 #[inline]
-fn before_edit(at: &At<'_>, locked: &Locked<'_>, ops: Option<ValueOps>) -> Option<Box<dyn Any>> {
+fn before_edit(
+    at: &At<'_>,
+    locked: &Locked<'_>,
+    ops: Option<ValueOps>,
+) -> (Option<Box<dyn Any>>, bool) {
+    let mut is_for_twins = false;
     each_twin(*at, |twin| {
+        is_for_twins |= twin.span().is_whole()
+            && !Rc::ptr_eq(twin.anchor(), at.anchor())
+            && matches!(twin.anchor().link(), Link::Row(_))
+            && Rc::strong_count(twin.anchor()) > 1;
         if twin.has_nodes_beneath()
             && let Some(value) = locked.get(twin)
         {
             freeze(Watch::Branch, View::new(twin, value));
         }
     });
-    let clone = ops.filter(|_| listen::needs_old(*at))?.clone;
-    locked.get(*at).map(clone)
+    let ops = ops.filter(|_| is_for_twins || listen::needs_old(*at));
+    (
+        ops.and_then(|ops| locked.get(*at).map(ops.clone)),
+        is_for_twins,
+    )
 }
 
-fn after_edit(at: &At<'_>, locked: &Locked<'_>, old: Option<&dyn Any>) {
+fn after_edit(at: &At<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, is_for_twins: bool) {
     let at = *at;
     if has_listeners(at) {
         out_of_line(move || {
@@ -226,12 +240,18 @@ fn after_edit(at: &At<'_>, locked: &Locked<'_>, old: Option<&dyn Any>) {
                 .map(|new| report(at, Change::EditedInPlace { old, new }))
         });
     }
-    announce(at, locked, None, true, &mut |twin| {
-        if let Some(new) = locked.get(twin) {
-            let kept = twin.anchor().keep(None);
-            diff::beneath(Watch::Branch, None, kept.as_deref(), View::new(twin, new));
-        }
-    });
+    announce(
+        at,
+        locked,
+        old.filter(|_| is_for_twins),
+        true,
+        &mut |twin| {
+            if let Some(new) = locked.get(twin) {
+                let kept = twin.anchor().keep(None);
+                diff::beneath(Watch::Branch, None, kept.as_deref(), View::new(twin, new));
+            }
+        },
+    );
 }
 
 /// Panics if a write to `at` is not allowed now, and fails if `at` has vanished.

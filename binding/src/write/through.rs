@@ -96,7 +96,7 @@ pub(super) fn update_in_place<Out>(
         return out.ok_or(Dropped);
     };
     let out = super::update_any(at, ops, |copy| Ok(edit(copy)))?;
-    wake_all_above(at);
+    touch(at);
     Ok(out)
 }
 
