@@ -38,6 +38,8 @@ pub struct Environment(Rc<Node>);
 
 struct Node {
     values: Rc<Layer<EnvironmentValues>>,
+    /// What the root inherits. The whole tree shares it.
+    defaults: Rc<Layer<EnvironmentValues>>,
     focus: Focus,
     container: Weak<Node>,
     container_values: OnceCell<Rc<Layer<ContainerValues>>>,
@@ -46,8 +48,10 @@ struct Node {
 impl Environment {
     /// The root of a new tree, where each entry has its default.
     pub fn new() -> Self {
+        let defaults = Layer::new(None);
         Self(Rc::new(Node {
-            values: Layer::new(None),
+            values: Layer::new(Some(&defaults)),
+            defaults,
             focus: Focus::root(),
             container: Weak::new(),
             container_values: OnceCell::new(),
@@ -63,6 +67,7 @@ impl Environment {
     pub(crate) fn child_inheriting_from(&self, source: &Self) -> Self {
         Self(Rc::new(Node {
             values: Layer::new(Some(&source.0.values)),
+            defaults: Rc::clone(&self.0.defaults),
             focus: self.0.focus.child(),
             container: Rc::downgrade(&self.0),
             container_values: OnceCell::new(),
@@ -123,6 +128,16 @@ impl Environment {
         edit: impl Fn(&mut Value) + 'static,
     ) {
         self.0.values.transform(path, edit);
+    }
+
+    /// Gives `path` another default in this scope's whole tree: what the root inherits, and what
+    /// `unset` goes back to. It is for what the system says, such as its colour scheme.
+    pub fn set_default<Value: State>(
+        &self,
+        path: impl WritablePath<EnvironmentValues, Value, Step: 'static>,
+        value: Value,
+    ) {
+        self.0.defaults.set(path, move || value.clone());
     }
 
     /// Makes this scope inherit the value at `path` again.
