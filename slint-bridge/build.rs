@@ -1,8 +1,20 @@
-//! Says where the inspector's `.slint` file is, and lets the tests find the elements of their windows.
+//! Says where the inspector's `.slint` file is, and sets up this crate's tests.
 
-fn main() {
-    let root = std::env::var("CARGO_MANIFEST_DIR").expect("Cargo sets it");
-    println!("cargo::metadata=ui={root}/src/inspector");
-    println!("cargo::rustc-env=SLINT_EMIT_DEBUG_INFO=1");
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let [root, out] = ["CARGO_MANIFEST_DIR", "OUT_DIR"].map(|name| env::var(name).expect(name));
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::metadata=ui={root}/src/inspector");
+
+    // Cargo passes these on to this crate's tests, and to nothing that depends on it. The first lets
+    // them find elements. The second gives them a font, since Slint panics if fontconfig has none.
+    println!("cargo::rustc-env=SLINT_EMIT_DEBUG_INFO=1");
+    println!("cargo::rustc-env=FONTCONFIG_FILE={out}/fonts.conf");
+    let fonts = format!("<dir><![CDATA[{root}/tests/fonts]]></dir>");
+    let cache = format!("<cachedir><![CDATA[{out}/font-cache]]></cachedir>");
+    fs::write(
+        format!("{out}/fonts.conf"),
+        format!("<fontconfig>{fonts}{cache}</fontconfig>"),
+    )
 }

@@ -110,7 +110,8 @@ pub fn derive_animatable(input: TokenStream) -> TokenStream {
 /// | `class in crate::CLASSES` | is the value's index in a list, as a `ComboBox` wants |
 /// | `address parsed` | is text for a `FromStr` and `Display` type; numbers need no option |
 /// | `problem = error(price)` | says why the text in the field `price` does not parse |
-/// | `selected = _` | is left to `Bridge::model_with` |
+/// | `selected = _` | is left to `Bridge::model_with` or `Bridge::model_extended` |
+/// | `use crate::Planner` | can show the entries that this trait adds to `EnvironmentValues` |
 /// | `new(crate::Trip::blank)` | a row that Slint adds starts from this, and not from `Default` |
 ///
 /// On an enum, `home = Start` renames a case, and `editor = _` is a case that has a payload: it is

@@ -6,20 +6,23 @@
 // Lets the macros name this crate from inside it.
 extern crate self as keyway_slint;
 
+mod event_loop;
 mod inspector;
 mod mirror;
 mod model;
 mod window;
 
+pub use event_loop::use_event_loop;
 pub use keyway_macros::mirror;
 pub use mirror::{Mirror, RowKey, View, binding_of};
-pub use model::{Rows, model, model_with};
-pub use window::Bridge;
+pub use model::{Extras, ModelSource, model, model_with};
+pub use window::{Bridge, focus};
 
 /// What [`mirror`] expands to. Not part of the stable interface.
 #[doc(hidden)]
 pub mod __private {
     pub use keyway_binding::State;
+    pub use keyway_environment::StandardEntries;
     pub use keyway_lens::collections::List;
 
     pub use crate::mirror::conversions::{OneOf, Parsed, Plain, With};

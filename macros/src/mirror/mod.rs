@@ -74,6 +74,7 @@ fn structure(
             .push(quote_spanned!(name.span()=> pass.#method(#slot, #access, #path, #conversion);));
     }
 
+    let imports = &options.imports;
     let blank = match &options.new {
         Some(new) => quote!(::core::option::Option::Some((#new)())),
         None => quote!((&__bridge::Probe::<#target>::NEW).blank()),
@@ -85,6 +86,7 @@ fn structure(
         #[allow(non_camel_case_types, unused_imports, reason = "generated")]
         const _: () = {
             use #bridge::__private::{self as __bridge, Blank as _, ById as _, Fallback as _};
+            use {__bridge::StandardEntries as _, #(#imports as _,)*};
 
             impl __bridge::Fields<#target> for #view {
                 const COUNT: usize = #count;

@@ -17,6 +17,8 @@ pub(crate) struct Options {
     pub(super) target: Type,
     /// Makes the value that a new row starts from.
     pub(super) new: Option<Expr>,
+    /// Traits that give the type members.
+    pub(super) imports: Vec<syn::Path>,
     pub(super) rules: Vec<Rule>,
 }
 
@@ -58,15 +60,24 @@ impl Parse for Options {
             return Err(input.error("name the Rust type to show: `mirror(crate::Trip)`"));
         }
         let (target, mut new, mut rules) = (input.parse()?, None, Vec::new());
+        let mut imports = Vec::new();
         while !input.is_empty() {
             input.parse::<Token![,]>()?;
             if input.peek(keyword::new) && input.peek2(token::Paren) {
                 new = Some(argument(input)?);
+            } else if input.peek(Token![use]) && !input.peek2(Token![=]) {
+                input.parse::<Token![use]>()?;
+                imports.push(input.parse()?);
             } else if !input.is_empty() {
                 rules.push(input.parse()?);
             }
         }
-        Ok(Self { target, new, rules })
+        Ok(Self {
+            target,
+            new,
+            imports,
+            rules,
+        })
     }
 }
 

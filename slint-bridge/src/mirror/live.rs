@@ -42,6 +42,26 @@ impl<V: State> Live<V> {
         )
     }
 
+    /// This view, with `part` in one of its fields.
+    pub(crate) fn with_part<Part: State>(
+        self,
+        access: fn(&mut V) -> &mut Part,
+        part: Live<Part>,
+    ) -> Self {
+        let (whole, shown) = (self.view, part.view);
+        Self::new(
+            move || {
+                let mut view = whole.get();
+                *access(&mut view) = shown.get();
+                view
+            },
+            move |view, base| {
+                (self.write)(view, base);
+                (part.write)(access(&mut view.clone()), access(&mut base.clone()));
+            },
+        )
+    }
+
     pub(crate) fn now(&self) -> V {
         untracked(|| self.view.get())
     }

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use keyway_animation::Rgba;
 use keyway_binding::State;
-use slint::language::StandardListViewItem;
+use keyway_environment::{ColorScheme as Scheme, LayoutDirection};
+use slint::language::{ColorScheme, StandardListViewItem};
 use slint::{Brush, Color, Image, SharedString};
 
 use super::Mirror;
@@ -75,6 +76,19 @@ mirrors! {
         |value| value.to_string_lossy()[..].into(),
         |view| Some(view.as_str().into());
     StandardListViewItem: String => |value| value.as_str().into(), |view| Some(view.text.to_string());
+
+    ColorScheme: Scheme =>
+        |value| if *value == Scheme::Dark { Self::Dark } else { Self::Light },
+        |view| (*view != Self::Unknown).then(|| (*view == Self::Dark).parse())?;
+    bool: Scheme =>
+        |value| *value == Scheme::Dark,
+        |&is_dark| Some(if is_dark { Scheme::Dark } else { Scheme::Light });
+    bool: LayoutDirection =>
+        |value| *value == LayoutDirection::RightToLeft,
+        |&is_mirrored| Some(match is_mirrored {
+            true => LayoutDirection::RightToLeft,
+            false => LayoutDirection::LeftToRight,
+        });
 
     Color: Rgba =>
         |value| Color::from_argb_f32(value.alpha, value.red, value.green, value.blue),

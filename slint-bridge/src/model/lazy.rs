@@ -7,7 +7,7 @@ use std::time::Duration;
 use keyway_binding::{Subscription, effect, untracked};
 use slint::{Model, ModelError, ModelNotify, ModelRc, ModelTracker, Timer, TimerMode};
 
-use super::Rows;
+use super::ModelSource;
 use super::notices::{Journey, Lengths, Notice, notices, staying};
 use super::shown::{Shown, ShownRow};
 use crate::View;
@@ -19,16 +19,16 @@ const FEWEST_KEPT: usize = 128;
 type MakeLive<Row, V> = Box<dyn Fn(&Row) -> Live<V>>;
 
 /// How a model shows its rows.
-pub(crate) struct Presenter<R: Rows, V> {
+pub(crate) struct Presenter<R: ModelSource, V> {
     pub(crate) live: MakeLive<R::Row, V>,
     pub(crate) key: fn(&V) -> Option<i32>,
     /// Makes the value of a row that Slint adds.
     pub(crate) parse: fn(&V) -> Option<R::Item>,
 }
 
-type Row<R, V> = ShownRow<<R as Rows>::Row, V>;
+type Row<R, V> = ShownRow<<R as ModelSource>::Row, V>;
 
-pub(crate) struct LazyModel<R: Rows, V> {
+pub(crate) struct LazyModel<R: ModelSource, V> {
     this: Weak<Self>,
     rows: R,
     presenter: Presenter<R, V>,
@@ -47,7 +47,7 @@ pub(crate) struct LazyModel<R: Rows, V> {
     order: OnceCell<Subscription>,
 }
 
-impl<R: Rows, V: View> LazyModel<R, V> {
+impl<R: ModelSource, V: View> LazyModel<R, V> {
     pub(crate) fn over(rows: R, presenter: Presenter<R, V>) -> ModelRc<V> {
         let model = Rc::new_cyclic(|this| Self {
             this: this.clone(),
@@ -234,7 +234,7 @@ impl<R: Rows, V: View> LazyModel<R, V> {
     }
 }
 
-impl<R: Rows, V: View> Model for LazyModel<R, V> {
+impl<R: ModelSource, V: View> Model for LazyModel<R, V> {
     type Data = V;
 
     fn row_count(&self) -> usize {

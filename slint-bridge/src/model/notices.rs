@@ -131,3 +131,79 @@ impl Notices {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Notice::{Added, Removed};
+    use super::*;
+
+    const MANY: usize = 100_000;
+
+    /// The notices for a long list whose rows 500 to 519 are shown.
+    fn told(new: usize, to: impl Fn(usize) -> Option<usize>) -> Vec<Notice> {
+        let journey = |from| Journey {
+            from,
+            to: to(from),
+            is_edited: false,
+        };
+        let journeys: Vec<_> = (500..520).map(journey).collect();
+        let lengths = Lengths { old: MANY, new };
+        notices(&journeys, &staying(&journeys, lengths, false), lengths)
+    }
+
+    #[test]
+    fn a_change_among_hidden_rows_is_no_notice() {
+        assert_eq!(told(MANY, Some), []);
+    }
+
+    #[test]
+    fn one_row_more_or_less_is_one_notice() {
+        assert_eq!(
+            told(MANY + 1, Some),
+            [Added {
+                index: MANY,
+                count: 1
+            }]
+        );
+        let inserted = told(MANY + 1, |row| Some(row + usize::from(row >= 505)));
+        assert_eq!(
+            inserted,
+            [Added {
+                index: 505,
+                count: 1
+            }]
+        );
+        let removed = told(MANY - 1, |row| {
+            (row != 505).then(|| row - usize::from(row > 505))
+        });
+        assert_eq!(
+            removed,
+            [Removed {
+                index: 505,
+                count: 1
+            }]
+        );
+    }
+
+    #[test]
+    fn a_sort_replaces_the_shown_rows_where_they_are() {
+        let (index, count) = (500, 20);
+        let reversed = told(MANY, |row| Some(MANY - 1 - row));
+        assert_eq!(reversed, [Removed { index, count }, Added { index, count }]);
+    }
+
+    #[test]
+    fn a_clear_is_two_notices() {
+        let expected = [
+            Removed {
+                index: 500,
+                count: 20,
+            },
+            Removed {
+                index: 0,
+                count: MANY - 20,
+            },
+        ];
+        assert_eq!(told(0, |_| None), expected);
+    }
+}

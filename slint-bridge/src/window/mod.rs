@@ -1,6 +1,7 @@
 //! Ties the properties and callbacks of one window to bindings.
 
 mod callbacks;
+mod environment;
 mod properties;
 mod tether;
 
@@ -12,6 +13,7 @@ use std::rc::Rc;
 use keyway_binding::Scope;
 use slint::{ComponentHandle, Global, StrongHandle, Weak};
 
+pub use environment::focus;
 use tether::Tether;
 
 /// Ties the properties and callbacks of a window to bindings.
@@ -28,8 +30,9 @@ pub struct Bridge<'ui, Ui: StrongHandle> {
 }
 
 impl<'ui, Ui: ComponentHandle + 'static> Bridge<'ui, Ui> {
-    /// A bridge to `ui`.
+    /// A bridge to `ui`. It also calls [`use_event_loop`](crate::use_event_loop).
     pub fn new(ui: &'ui Ui) -> Self {
+        crate::use_event_loop();
         let weak = ui.as_weak();
         let tether = Tether::new(move || weak.upgrade().is_some());
         Self {

@@ -8,7 +8,8 @@ use slint::{ModelRc, StrongHandle, Timer};
 
 use super::Bridge;
 use crate::mirror::Live;
-use crate::{Mirror, Rows, model_with};
+use crate::model::model_extended;
+use crate::{Extras, Mirror, ModelSource, model_with};
 
 impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
     /// Keeps a property equal to `binding`.
@@ -38,7 +39,7 @@ impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
 
     /// Shows `rows` in a property of type `[Row]`. Inside `for row in rows`, a widget edits the
     /// state with `<=> row.field`.
-    pub fn model<R: Rows, Row: Mirror<R::Item>>(
+    pub fn model<R: ModelSource, Row: Mirror<R::Item>>(
         &self,
         set: impl FnOnce(&Ui, ModelRc<Row>),
         rows: &R,
@@ -48,13 +49,25 @@ impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
 
     /// As [`model`](Self::model), with `finish` filling in the fields that the mirror leaves out.
     /// It runs again for a row when a binding that it read changes.
-    pub fn model_with<R: Rows, Row: Mirror<R::Item>>(
+    pub fn model_with<R: ModelSource, Row: Mirror<R::Item>>(
         &self,
         set: impl FnOnce(&Ui, ModelRc<Row>),
         rows: &R,
         finish: impl Fn(&R::Row, &mut Row) + 'static,
     ) {
         set(&self.ui, self.tether.attach(model_with(rows, finish)));
+    }
+
+    /// As [`model`](Self::model), with further bindings for each row, such as its own scope of the
+    /// environment. `extend` runs once as a row comes on screen, and what it binds lives until the
+    /// row is let go.
+    pub fn model_extended<R: ModelSource, Row: Mirror<R::Item>>(
+        &self,
+        set: impl FnOnce(&Ui, ModelRc<Row>),
+        rows: &R,
+        extend: impl Fn(&R::Row, Extras<Row>) -> Extras<Row> + 'static,
+    ) {
+        set(&self.ui, self.tether.attach(model_extended(rows, extend)));
     }
 
     /// Binds an `in-out` property both ways.

@@ -157,7 +157,7 @@ fn a_scrolled_list_follows_the_row_that_is_typed_into() {
     let ((ui, _), _sorted) = (scrolling(&list), keep_sorted(&list));
     scroll_to(&ui, 100);
     ui.enter(&ui.all("Lists::lazy")[3]);
-    ui.press(slint::platform::Key::Home);
+    (0..3).for_each(|_| ui.press(slint::platform::Key::LeftArrow));
     for letter in ["8", "5", "5"] {
         ui.write(letter);
         ui.all("Lists::lazy");

@@ -1,5 +1,7 @@
 //! The bridge, on Slint's testing backend: no display and no font is needed.
 
+mod environment;
+mod event_loop;
 mod inspector;
 mod lists;
 mod mirrors;

@@ -110,10 +110,15 @@ fn slider() {
     );
 }
 
+fn enter_spin_box(ui: &Form) {
+    ui.click("Form::slid");
+    ui.press(Key::Tab);
+}
+
 #[test]
 fn spin_box() {
     let act = |ui: &Form| {
-        ui.enter(&ui.one("Form::spun"));
+        enter_spin_box(ui);
         (0..3).for_each(|_| ui.press(Key::UpArrow));
     };
     check(
@@ -127,7 +132,7 @@ fn spin_box() {
 #[test]
 fn digits_typed_into_a_spin_box() {
     let act = |ui: &Form| {
-        ui.enter(&ui.one("Form::spun"));
+        enter_spin_box(ui);
         ui.write("7");
     };
     check(

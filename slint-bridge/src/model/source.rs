@@ -8,7 +8,7 @@ use keyway_lens::kind::ReadOnly;
     message = "`{Self}` has no rows that a model can show",
     note = "pass a `ForEach`, a view of one, a selection or a binding"
 )]
-pub trait Rows: Clone + 'static {
+pub trait ModelSource: Clone + 'static {
     /// The value of a row.
     type Item: State;
     /// The binding of a row.
@@ -34,7 +34,7 @@ pub trait Rows: Clone + 'static {
     }
 }
 
-/// The reading half of [`Rows`], for a type with the methods that `ForEach` has.
+/// The reading half of [`ModelSource`], for a type with the methods that `ForEach` has.
 macro_rules! indexed {
     ($binding:ident) => {
         type Item = Item;
@@ -54,11 +54,11 @@ macro_rules! indexed {
     };
 }
 
-impl<Item: State, Id: RowId> Rows for ForEach<Item, Id, ReadOnly> {
+impl<Item: State, Id: RowId> ModelSource for ForEach<Item, Id, ReadOnly> {
     indexed!(ReadBinding);
 }
 
-impl<Item: State, Id: RowId> Rows for ForEach<Item, Id> {
+impl<Item: State, Id: RowId> ModelSource for ForEach<Item, Id> {
     indexed!(Binding);
 
     fn insert_row(&self, index: usize, item: Item) -> bool {
@@ -71,7 +71,7 @@ impl<Item: State, Id: RowId> Rows for ForEach<Item, Id> {
     }
 }
 
-/// The reading half of [`Rows`], for a type that has one row or none.
+/// The reading half of [`ModelSource`], for a type that has one row or none.
 macro_rules! at_most_one {
     ($binding:ident, $only:expr) => {
         type Item = Item;
@@ -93,12 +93,12 @@ macro_rules! at_most_one {
 }
 
 /// One row, or none while the target has vanished.
-impl<Item: State> Rows for Binding<Item> {
+impl<Item: State> ModelSource for Binding<Item> {
     at_most_one!(Binding, |binding| Some(binding.clone()));
 }
 
 /// One row, or none while the target has vanished.
-impl<Item: State> Rows for ReadBinding<Item> {
+impl<Item: State> ModelSource for ReadBinding<Item> {
     at_most_one!(ReadBinding, |binding| Some(binding.clone()));
 }
 
@@ -106,11 +106,11 @@ impl<Item: State> Rows for ReadBinding<Item> {
 #[derive(Clone)]
 pub(crate) struct Payload<Optional>(pub(crate) Optional);
 
-impl<Item: State> Rows for Payload<ReadBinding<Option<Item>>> {
+impl<Item: State> ModelSource for Payload<ReadBinding<Option<Item>>> {
     at_most_one!(ReadBinding, |payload| payload.0.some());
 }
 
-impl<Item: State> Rows for Payload<Binding<Option<Item>>> {
+impl<Item: State> ModelSource for Payload<Binding<Option<Item>>> {
     at_most_one!(Binding, |payload| payload.0.some());
 
     fn insert_row(&self, _: usize, item: Item) -> bool {
