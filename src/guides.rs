@@ -14,4 +14,6 @@ guides! {
     from_swift: "docs/from-swift.md",
     animation: "docs/animation.md",
     environment: "docs/environment.md",
+    forms: "docs/forms.md",
+    views: "docs/views.md",
 }

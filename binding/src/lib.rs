@@ -3,6 +3,7 @@
 //! A write reaches the observers of its place, of the places above it, and of those places beneath
 //! it whose value differs. No one else hears of it. Start at [`Store`] and [`Binding`].
 
+mod forms;
 mod graph;
 mod handles;
 mod inspect;
@@ -17,6 +18,7 @@ mod transaction;
 mod views;
 mod write;
 
+pub use forms::{DecimalMark, Number, ParsedField, Validation};
 pub use graph::with_observation_tracking;
 pub use graph::{MAX_ROUNDS, batch, untracked};
 pub use handles::{
@@ -32,7 +34,10 @@ pub use threads::{
 };
 pub use trace::{Difference, DifferenceKind, Trace, TraceEntry, TraceEvent};
 pub use transaction::{Transaction, with_transaction};
-pub use views::{RowBinding, Rows};
+pub use views::{
+    MultiSelection, Outline, RowBinding, RowView, Rows, Selection, SortBy, TableColumn, Tree,
+    WhenRemoved,
+};
 
 /// For code that builds on stores: undo, tracing, animators, and bridges to toolkits.
 pub mod extend {
@@ -44,9 +49,11 @@ pub mod extend {
 /// The names that most code needs.
 pub mod prelude {
     pub use crate::{Bindable, Binding, ReadBinding, State, Store, WeakBinding};
+    pub use crate::{DecimalMark, ParsedField, Validation};
     pub use crate::{ForEach, RowChange, SlotId};
     pub use crate::{Loader, Remote, RemoteError, Snapshots, Task, drain_remotes, set_drain_waker};
-    pub use crate::{RowBinding, Rows};
+    pub use crate::{MultiSelection, Selection, WhenRemoved};
+    pub use crate::{RowBinding, RowView, Rows, TableColumn, Tree};
     pub use crate::{Scope, Subscription, batch, derived, effect, untracked};
     pub use crate::{Trace, TraceEntry, TraceEvent, with_observation_tracking};
     pub use crate::{Transaction, with_transaction};

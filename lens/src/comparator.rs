@@ -114,7 +114,7 @@ impl<Root: 'static> KeyPathComparator<Root> {
         let order_values: fn(&P::Value, &P::Value) -> Ordering = Sortable::order;
         // Two roots may share one lock, which cannot be taken twice.
         let may_lock = path.steps().contains(&Label::Pointee);
-        let ascending = Arc::new(move |a: &Root, b: &Root| {
+        Self::custom(path, order, move |a: &Root, b: &Root| {
             let against_b = |a: Option<&P::Value>| {
                 step.read(b, |b| none_first(a, Some(b), order_values))
                     .unwrap_or_else(|_| none_first(a, None, order_values))
@@ -125,11 +125,21 @@ impl<Root: 'static> KeyPathComparator<Root> {
                 step.read(a, |a| against_b(Some(a)))
                     .unwrap_or_else(|_| against_b(None))
             }
-        });
+        })
+    }
+
+    /// Sorts with `ascending`, which orders two roots by their values at `path`.
+    ///
+    /// Comparators are equal by their paths and orders, so keep to one function for each path.
+    pub fn custom(
+        path: impl Into<PartialKeyPath<Root>>,
+        order: SortOrder,
+        ascending: impl Fn(&Root, &Root) -> Ordering + Send + Sync + 'static,
+    ) -> Self {
         Self(Arc::new([Criterion {
-            path,
+            path: path.into(),
             order,
-            ascending,
+            ascending: Arc::new(ascending),
         }]))
     }
 

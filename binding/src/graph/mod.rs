@@ -10,6 +10,7 @@ mod names;
 mod observer;
 mod once;
 mod runtime;
+mod sensor;
 mod tracking;
 
 use std::cell::Cell;
@@ -22,6 +23,7 @@ pub(crate) use observer::{Observer, Urgency};
 pub use once::with_observation_tracking;
 pub use runtime::{MAX_ROUNDS, batch, current_step};
 pub(crate) use runtime::{check_may_write, is_deriving, is_settled, round, start};
+pub(crate) use sensor::{Alarm, Sensor};
 pub use tracking::untracked;
 pub(crate) use tracking::{is_tracking, track};
 

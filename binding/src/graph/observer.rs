@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::memo::pass_doubt;
 use super::runtime::Shelf;
+use super::sensor::Trip;
 use super::{Cause, context, out_of_line, runtime, with_cause};
 use crate::place::{Anchor, At, NodeKey, Ops, Position, Watch};
 
@@ -57,6 +58,8 @@ enum Body {
     Reaction(Cell<Option<Reaction>>),
     /// The root of a memo's store. A memo is pulled, so it never runs by itself.
     Cache(Weak<Anchor>),
+    /// Watches for one piece of a memo.
+    Sensor(Box<Trip>),
 }
 
 /// Has room for a closure that holds one binding, with no allocation of its own.
@@ -78,6 +81,10 @@ impl Observer {
     /// The observer of what the getter of the memo at `root` reads.
     pub(super) fn caching(root: &Rc<Anchor>) -> Rc<Self> {
         Self::new(true, Body::Cache(Rc::downgrade(root)))
+    }
+
+    pub(super) fn sensing(trip: Trip) -> Rc<Self> {
+        Self::new(true, Body::Sensor(Box::new(trip)))
     }
 
     #[inline]
@@ -135,11 +142,11 @@ impl Observer {
         };
         self.state.set(state);
         let is_news = !self.told.replace(true);
-        if let Body::Cache(root) = &self.body {
-            if is_news {
-                pass_doubt(root, depth, level);
-            }
-            return;
+        match &self.body {
+            Body::Reaction(_) => {}
+            _ if !is_news => return,
+            Body::Cache(root) => return pass_doubt(root, depth, level),
+            Body::Sensor(trip) => return trip.sound(depth, level),
         }
         self.depth.set(depth.min(self.depth.get()));
         if let Some(cause) = context::current() {

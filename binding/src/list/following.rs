@@ -1,6 +1,5 @@
 //! The two ways to follow a list row by row: `each` and `changes`.
 
-use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
@@ -81,19 +80,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     pub fn changes(&self, mut apply: impl FnMut(&[RowChange<Id>]) + 'static) -> Subscription {
         let keyed = Rc::clone(&self.keyed);
         let observer = self.follow(true, move |feed| {
-            let mut changes = feed.changes.as_ref().map(RefCell::take).unwrap_or_default();
-            let position = |row: &Rc<Anchor>| match row.link() {
-                Link::Row(link) if row.is_present() => link.index(),
-                _ => None,
-            };
-            let mut updated: Vec<usize> = feed.rows.take().iter().filter_map(position).collect();
-            updated.sort_unstable();
-            updated.dedup();
-            let id = |index| keyed.slots.borrow().id_at(index).clone();
-            changes.extend(updated.into_iter().map(|index| RowChange::Update {
-                index,
-                id: id(index),
-            }));
+            let changes = feed.take_changes(&keyed);
             if !changes.is_empty() {
                 apply(&changes);
             }

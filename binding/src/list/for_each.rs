@@ -81,7 +81,14 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     where
         Items: List<Item = Item> + State,
     {
-        Self::keyed(list.place(), Identity::Path(KeyPath::erased(id)))
+        Self::keyed_by(list.place(), KeyPath::erased(id))
+    }
+
+    pub(crate) fn keyed_by<Items>(list: &Place<Items>, id: KeyPath<Item, Id>) -> Self
+    where
+        Items: List<Item = Item> + State,
+    {
+        Self::keyed(list, Identity::Path(id))
     }
 
     fn keyed<Items: List<Item = Item> + State>(
@@ -224,7 +231,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     }
 
     #[inline]
-    fn track_order(&self) {
+    pub(super) fn track_order(&self) {
         if is_tracking() {
             track(At::whole(&self.table.order()), Watch::Presence, None);
         }

@@ -10,6 +10,7 @@ mod keyed;
 mod matching;
 mod slots;
 mod table;
+mod tap;
 mod verbs;
 
 pub use changes::{RowChange, longest_rising, rearrangement};
@@ -18,6 +19,7 @@ pub use for_each::ForEach;
 pub use matching::SlotId;
 pub(crate) use matching::match_by_value;
 pub(crate) use table::Table;
+pub(crate) use tap::Tap;
 
 use std::hash::Hash;
 

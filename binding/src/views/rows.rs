@@ -3,7 +3,8 @@ use crate::{Bindable, BindingKind, ForEach, RowChange, RowId, State, Subscriptio
 /// The binding to one row of `List`: a `Binding`, or a `ReadBinding` if the list is read-only.
 pub type RowBinding<List> = <<List as Rows>::Kind as BindingKind>::Binding<<List as Rows>::Item>;
 
-/// Rows that a toolkit can show: a [`ForEach`], a filtered or sorted view of one, or a tree.
+/// Rows that a toolkit can show: a [`ForEach`], a [`RowView`](crate::RowView), a
+/// [`Tree`](crate::Tree), or the current row of a [`Selection`](crate::Selection).
 ///
 /// Each answer is up to date, even inside a batch. An effect that asks depends on order and
 /// membership alone. A clone is another handle to the same rows.
@@ -53,6 +54,15 @@ pub trait Rows: Clone + 'static {
     fn row(&self, id: &Self::Id) -> Option<RowBinding<Self>> {
         self.row_at(self.position(id)?)
     }
+
+    /// Calls `make` once for each row, now and whenever one comes, and keeps what it returns for as
+    /// long as that row is shown. `make` is not tracked.
+    fn each<Kept: 'static>(
+        &self,
+        make: impl FnMut(&Self::Id, RowBinding<Self>) -> Kept + 'static,
+    ) -> Subscription {
+        super::each::each(self, make)
+    }
 }
 
 impl<Item: State, Id: RowId, K: BindingKind> Rows for ForEach<Item, Id, K> {
@@ -90,5 +100,12 @@ impl<Item: State, Id: RowId, K: BindingKind> Rows for ForEach<Item, Id, K> {
 
     fn row(&self, id: &Id) -> Option<K::Binding<Item>> {
         self.row(id)
+    }
+
+    fn each<Kept: 'static>(
+        &self,
+        make: impl FnMut(&Id, K::Binding<Item>) -> Kept + 'static,
+    ) -> Subscription {
+        self.each(make)
     }
 }

@@ -1,0 +1,77 @@
+//! A list's changes, for a cached value that pulls them when it is read.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::feed::Feed;
+use super::keyed::Keyed;
+use super::{ForEach, RowChange, RowId};
+use crate::BindingKind;
+use crate::graph::track;
+use crate::place::{Anchor, At, Link, Watch};
+use crate::state::{State, typed};
+
+/// Saves up the changes to a list from when it is made.
+pub(crate) struct Tap<Item: 'static, Id, K> {
+    pub(crate) rows: ForEach<Item, Id, K>,
+    feed: Rc<Feed<Id>>,
+}
+
+impl<Item: State, Id: RowId, K: BindingKind> Tap<Item, Id, K> {
+    pub(crate) fn new(rows: ForEach<Item, Id, K>) -> Self {
+        rows.refresh();
+        let feed = rows.keyed.feeds.add(&rows.table, true);
+        Self { rows, feed }
+    }
+
+    /// The changes since the last call. The running getter runs again when there are more.
+    pub(crate) fn take(&self) -> Vec<RowChange<Id>> {
+        self.rows.track_order();
+        track(At::whole(&self.rows.table.order()), Watch::Write, None);
+        self.rows.refresh();
+        self.feed.take_changes(&self.rows.keyed)
+    }
+
+    /// Lends `reader` the rows by position, untracked. Gives `None` if the list left no value.
+    pub(crate) fn lend<Out>(
+        &self,
+        reader: impl for<'a> FnOnce(&'a dyn Fn(usize) -> &'a Item) -> Out,
+    ) -> Option<Out> {
+        let table = &self.rows.table;
+        table.branch().at().lend(|list| {
+            let item = |index| table.list().item(list, index);
+            reader(&|index| typed(item(index).expect("the position is in range")))
+        })
+    }
+
+    /// Where each row with `id` is, in no order.
+    pub(crate) fn positions(&self, id: &Id) -> impl Iterator<Item = usize> + use<Item, Id, K> {
+        let slots = self.rows.keyed.slots.borrow();
+        let (leader, rest) = slots.with_id(id).unzip();
+        let all = leader
+            .into_iter()
+            .chain(rest.flatten().into_iter().flatten());
+        let found: smallvec::SmallVec<[usize; 1]> =
+            all.filter_map(|slot| slots.index_of(slot)).collect();
+        found.into_iter()
+    }
+}
+
+impl<Id: RowId> Feed<Id> {
+    /// Empties the feed: its inserts, removes and moves, and then one update for each edited row.
+    pub(super) fn take_changes<Item>(&self, keyed: &Keyed<Item, Id>) -> Vec<RowChange<Id>> {
+        let mut changes = self.changes.as_ref().map(RefCell::take).unwrap_or_default();
+        let position = |row: &Rc<Anchor>| match row.link() {
+            Link::Row(link) if row.is_present() => link.index(),
+            _ => None,
+        };
+        let mut updated: Vec<usize> = self.rows.take().iter().filter_map(position).collect();
+        updated.sort_unstable();
+        updated.dedup();
+        changes.extend(updated.into_iter().map(|index| RowChange::Update {
+            index,
+            id: keyed.slots.borrow().id_at(index).clone(),
+        }));
+        changes
+    }
+}

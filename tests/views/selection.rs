@@ -1,0 +1,163 @@
+//! Single and multiple selection.
+
+use RowChange::{Insert, Remove, Update};
+use keyway::prelude::*;
+
+use crate::support::{Trip, by_nights, runs, screen, trip, trips};
+
+#[test]
+fn the_selection_follows_its_row_and_wakes_only_who_it_concerns() {
+    let rows = trips([1, 2, 3]).rows();
+    let selection = Selection::new(&rows);
+    selection.index().set(Some(0));
+    let own = selection.clone();
+    let current = runs(move || own.current());
+    let marks = [1, 2, 3].map(|id| {
+        let mark = selection.is_selected(&id);
+        runs(move || mark.get())
+    });
+    rows.reverse();
+    selection.current().unwrap().nights().set(7);
+    assert_eq!((selection.index().get(), current()), (Some(2), 0));
+    selection.is_selected(&3).set(false);
+    selection.is_selected(&2).set(true);
+    assert_eq!((current(), marks.map(|runs| runs())), (1, [1, 1, 0]));
+}
+
+#[test]
+fn each_policy_gives_its_result_when_the_row_is_deleted() {
+    for (policy, id, current, after_return) in [
+        (WhenRemoved::Deselect, None, None, None),
+        (WhenRemoved::SelectNext, Some(3), Some(3), Some(3)),
+        (WhenRemoved::KeepId, Some(2), None, Some(2)),
+    ] {
+        let rows = trips([0; 3]).rows();
+        let selection = Selection::new(&rows).when_removed(policy);
+        selection.select(2);
+        batch(|| {
+            rows.remove(&2);
+            assert_eq!(selection.id_at(0), current);
+        });
+        assert_eq!((selection.id().get(), selection.id_at(0)), (id, current));
+        rows.push(trip(2, 0));
+        assert_eq!(selection.id_at(0), after_return);
+    }
+}
+
+#[test]
+fn deleting_the_last_row_selects_the_one_before_until_none_is_left() {
+    let rows = trips([0; 2]).rows();
+    let selection = Selection::new(&rows).when_removed(WhenRemoved::SelectNext);
+    selection.select(2);
+    rows.remove(&2);
+    assert_eq!(selection.id().get(), Some(1));
+    rows.remove(&1);
+    rows.push(trip(5, 0));
+    assert_eq!(selection.id().get(), None);
+}
+
+#[derive(Clone, PartialEq, KeyPaths)]
+struct App {
+    trips: Vec<Trip>,
+    selected: Option<u32>,
+}
+
+#[test]
+fn an_id_in_the_state_waits_for_its_row_and_is_cleared_when_that_leaves() {
+    let app = Store::new(App {
+        trips: Vec::new(),
+        selected: Some(4),
+    })
+    .binding();
+    let selection = Selection::stored_in(&app.trips().rows(), &app.selected());
+    app.trips().rows().push(trip(1, 0));
+    assert_eq!((app.selected().get(), selection.current()), (Some(4), None));
+    app.trips().rows().push(trip(4, 0));
+    assert_eq!(selection.index().get(), Some(1));
+    app.trips().update(|trips| trips.truncate(1));
+    assert_eq!(app.selected().get(), None);
+    app.set(App {
+        trips: vec![trip(9, 0)],
+        selected: Some(9),
+    });
+    assert_eq!(selection.ids(), [9]);
+}
+
+#[test]
+fn a_selection_is_a_list_of_its_current_row() {
+    let view = trips([1, 2]).rows().sorted(by_nights());
+    let selection = Selection::new(&view);
+    let screen = screen(&selection);
+    selection.select(1);
+    view.row(&2).unwrap().nights().set(0);
+    assert_eq!(screen.take(), [Insert { index: 0, id: 1 }]);
+    selection.current().unwrap().update(|trip| trip.id = 8);
+    assert_eq!(screen.take(), [Update { index: 0, id: 8 }]);
+    assert_eq!(selection.id().get(), Some(8));
+    selection.select(2);
+    assert_eq!(
+        screen.take(),
+        [Remove { index: 0, id: 8 }, Insert { index: 0, id: 2 }]
+    );
+    view.source().clear();
+    assert_eq!(screen.take(), [Remove { index: 0, id: 2 }]);
+}
+
+#[test]
+fn rows_that_share_an_id_can_each_be_selected_by_position() {
+    let rows = Store::new(vec![trip(1, 5), trip(1, 6)]).binding().rows();
+    let selection = Selection::new(&rows);
+    for (index, nights) in [(1, 6), (0, 5), (1, 6)] {
+        selection.index().set(Some(index));
+        assert_eq!(selection.current().unwrap().nights().get(), nights);
+    }
+}
+
+#[test]
+fn steps_stop_at_the_ends() {
+    let selection = Selection::new(&trips([0; 3]).rows());
+    let after = |rows| {
+        selection.step(rows);
+        selection.id().get().unwrap()
+    };
+    assert_eq!([-1, 1, -1, -10].map(after), [3, 3, 2, 1]);
+}
+
+#[test]
+fn a_range_runs_from_the_last_click_in_the_order_shown() {
+    let view = trips([4, 3, 2, 1]).rows().sorted(by_nights());
+    let selection = MultiSelection::new(&view);
+    selection.select(3);
+    selection.extend_to(&1);
+    assert_eq!(selection.in_order(), [3, 2, 1]);
+    selection.extend_to(&4);
+    assert_eq!(selection.in_order(), [4, 3]);
+    assert_eq!(selection.current(), view.row(&3));
+    let mark = selection.is_selected(&4);
+    let runs = runs(move || mark.get());
+    selection.is_selected(&3).set(false);
+    assert_eq!((selection.current(), runs()), (view.row(&4), 0));
+}
+
+#[test]
+fn many_selected_rows_follow_deletes_and_edited_ids() {
+    let rows = trips([0; 5]).rows();
+    let [plain, next, keeping] = [
+        WhenRemoved::Deselect,
+        WhenRemoved::SelectNext,
+        WhenRemoved::KeepId,
+    ]
+    .map(|policy| MultiSelection::new(&rows).when_removed(policy));
+    for selection in [&plain, &next, &keeping] {
+        selection.ids().set([2, 3].into());
+    }
+    rows.row(&2).unwrap().update(|trip| trip.id = 7);
+    assert_eq!(plain.ids().get(), [7, 3].into());
+    rows.retain(|trip| [4, 5].contains(&trip.id));
+    assert!(plain.ids().get().is_empty());
+    assert_eq!(next.in_order(), [4]);
+    assert_eq!(
+        (keeping.ids().get(), keeping.rows()),
+        ([7, 3].into(), vec![])
+    );
+}
