@@ -15,6 +15,7 @@ mod subscription;
 mod threads;
 mod trace;
 mod transaction;
+mod undo;
 mod views;
 mod write;
 
@@ -34,6 +35,7 @@ pub use threads::{
 };
 pub use trace::{Difference, DifferenceKind, Trace, TraceEntry, TraceEvent};
 pub use transaction::{Transaction, with_transaction};
+pub use undo::{DEFAULT_UNDO_DEPTH, Draft, History, UndoGroup};
 pub use views::{
     MultiSelection, Outline, RowBinding, RowView, Rows, Selection, SortBy, TableColumn, Tree,
     WhenRemoved,
@@ -43,6 +45,7 @@ pub use views::{
 pub mod extend {
     pub use crate::graph::{Origin, current_origin, current_step, with_origin};
     pub use crate::list::{ListEdit, longest_rising, rearrangement};
+    pub use crate::undo::as_typing;
     pub use crate::write::{Change, Event, Listener, Told};
 }
 
@@ -50,6 +53,7 @@ pub mod extend {
 pub mod prelude {
     pub use crate::{Bindable, Binding, ReadBinding, State, Store, WeakBinding};
     pub use crate::{DecimalMark, ParsedField, Validation};
+    pub use crate::{Draft, History, UndoGroup};
     pub use crate::{ForEach, RowChange, SlotId};
     pub use crate::{Loader, Remote, RemoteError, Snapshots, Task, drain_remotes, set_drain_waker};
     pub use crate::{MultiSelection, Selection, WhenRemoved};

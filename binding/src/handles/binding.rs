@@ -211,5 +211,5 @@ pub(crate) fn report_dropped(at: At<'_>, log: bool) {
             }
         );
     }
-    batch(|| write::report(at, Change::Dropped));
+    batch(|| write::report(at, Change::Dropped, write::Writer::default()));
 }

@@ -16,6 +16,7 @@ pub use any::AnyBinding;
 pub use binding::{Binding, Vanished};
 pub(crate) use binding::{carrying, report_dropped};
 pub use kind::{Bindable, BindingKind};
+pub(crate) use project::walk;
 pub use read::{ReadBinding, derived};
 pub use store::Store;
 pub use weak::WeakBinding;

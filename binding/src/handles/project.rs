@@ -58,7 +58,7 @@ fn follow<S: Step<Value: Clone> + 'static>(
 type Forms<'a> = &'a dyn Fn(&mut dyn FnMut(Form));
 
 /// The running effect comes to depend, by `watch`, on each step that may be absent.
-pub(super) fn walk(from: At<'_>, forms: Forms<'_>, watch: Watch) -> Result<Location, PathError> {
+pub(crate) fn walk(from: At<'_>, forms: Forms<'_>, watch: Watch) -> Result<Location, PathError> {
     let mut here = Ok(from.to_owned());
     forms(&mut |form| {
         let Ok(location) = &here else { return };

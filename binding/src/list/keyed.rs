@@ -6,12 +6,13 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use keyway_lens::Key;
+use keyway_lens::shape::ValueOps;
 
 use super::feed::Feeds;
 use super::matching::{Identity, Rows};
 use super::slots::Slots;
 use super::table::Keying;
-use super::{ListEdit, RowChange, RowId, Table, rearrangement};
+use super::{IdReader, ListEdit, RowChange, RowId, Table, rearrangement};
 use crate::place::{Anchor, Link, Watch};
 use crate::state::{State, same, typed};
 use crate::write::{follow, wake_kind};
@@ -248,6 +249,10 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
         Some(Box::new(
             self.slots.try_borrow().ok()?.try_id(slot)?.clone(),
         ))
+    }
+
+    fn describe_rows(&self) -> (ValueOps, Option<IdReader>) {
+        (ValueOps::of::<Item>(), self.identity.reader())
     }
 
     fn row_at(&self, table: &Rc<Table>, index: usize) -> Option<Rc<Anchor>> {

@@ -6,9 +6,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 use keyway_lens::{KeyPath, Path};
 
-use super::RowId;
 use super::slots::Slots;
-use crate::state::{State, same};
+use super::{IdReader, RowId};
+use crate::state::{State, same, typed};
 
 /// The id of a row in a list that has no natural one. It is given when the row is first seen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, keyway_lens::KeyPaths)]
@@ -57,6 +57,12 @@ impl<Item: State, Id: RowId> Identity<Item, Id> {
             (Self::Path(own), Self::Path(other)) => own == other,
             (own, other) => matches!((own, other), (Self::Slot(..), Self::Slot(..))),
         }
+    }
+
+    pub(super) fn reader(&self) -> Option<IdReader> {
+        let Self::Path(path) = self else { return None };
+        let path = path.clone();
+        Some(Box::new(move |row| Box::new(path.get(typed(row)))))
     }
 
     /// The bytes of a row that its id depends on.

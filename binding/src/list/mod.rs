@@ -1,5 +1,6 @@
 //! Lists whose rows follow their id.
 
+mod announce;
 mod changes;
 mod edit;
 mod feed;
@@ -18,7 +19,7 @@ pub use edit::ListEdit;
 pub use for_each::ForEach;
 pub use matching::SlotId;
 pub(crate) use matching::match_by_value;
-pub(crate) use table::Table;
+pub(crate) use table::{IdReader, Table};
 pub(crate) use tap::Tap;
 
 use std::hash::Hash;

@@ -40,10 +40,14 @@ pub(crate) struct Table {
     keying: Rc<dyn Keying>,
 }
 
+pub(crate) type IdReader = Box<dyn Fn(&dyn Any) -> Box<dyn Key>>;
+
 /// The part of a [`Table`] that knows the types.
 pub(crate) trait Keying: Any {
     fn index_of(&self, slot: u32) -> Option<usize>;
     fn id(&self, slot: u32) -> Option<Box<dyn Key>>;
+    /// How to copy and compare a row, and how to read its id unless rows are known by slot.
+    fn describe_rows(&self) -> (ValueOps, Option<IdReader>);
     fn row_at(&self, table: &Rc<Table>, index: usize) -> Option<Rc<Anchor>>;
     fn anchors(&self) -> Vec<Rc<Anchor>>;
     /// The anchor of `slot` is gone.

@@ -7,13 +7,12 @@ use std::marker::PhantomData;
 use keyway_lens::collections::List;
 use smallvec::SmallVec;
 
-use super::edit::Fate;
 use super::{ForEach, ListEdit, RowId};
 use crate::graph::batch;
 use crate::handles::{carrying, report_dropped};
-use crate::place::{At, Branch, Link};
+use crate::place::At;
 use crate::state::{State, same, typed, typed_mut};
-use crate::write::{self, Change, Dropped, follow_inside};
+use crate::write::{self, Dropped};
 
 /// The rows that a verb brings, and then those that it takes out.
 type Moved<Item> = SmallVec<[Item; 1]>;
@@ -247,35 +246,8 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
             .apply(locked.get_mut().ok_or(Dropped)?, edit, moved);
         let list = locked.get(at).ok_or(Dropped)?;
         let removed: SmallVec<[&dyn Any; 1]> = moved.iter().map(|row| row as &dyn Any).collect();
-        let verbs = self.table.list();
-        if write::has_listeners(at) {
-            write::report(
-                at,
-                Change::Rows {
-                    edit,
-                    removed: &removed,
-                    list,
-                    verbs,
-                },
-            );
-        }
-        write::announce(
-            at,
-            &locked,
-            None,
-            self.changes_value(edit, list),
-            &mut |twin| {
-                let Some(branch) = twin.existing_branch() else {
-                    return;
-                };
-                if branch.count_insides() > 0 {
-                    self.follow_positions(&branch, edit, &removed, list);
-                }
-                for table in branch.tables() {
-                    table.keying().follow_edit(&table, edit, &removed, list);
-                }
-            },
-        );
+        let changed = self.changes_value(edit, list);
+        edit.announce(at, &locked, self.table.list(), &removed, list, changed);
         Ok(())
     }
 
@@ -293,43 +265,6 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
                 .enumerate()
                 .any(|(index, &source)| index != source && differs(index, source)),
             _ => true,
-        }
-    }
-
-    /// Takes each `[index]` anchor from the row that was there to the one that is.
-    fn follow_positions(
-        &self,
-        branch: &Branch,
-        edit: ListEdit<'_>,
-        removed: &[&dyn Any],
-        list: &dyn Any,
-    ) {
-        let verbs = self.table.list();
-        let len = verbs.count(list);
-        let (disturbed, fate) = (edit.disturbed(len), edit.fates());
-        let anchors = match disturbed.len() < branch.count_insides() {
-            true => disturbed
-                .clone()
-                .flat_map(|index| branch.inside_at(index))
-                .collect(),
-            false => branch.insides(),
-        };
-        for anchor in anchors {
-            let Link::Inside(link) = anchor.link() else {
-                continue;
-            };
-            let Some(index) = link
-                .step
-                .position()
-                .filter(|index| disturbed.contains(index))
-            else {
-                continue;
-            };
-            let old = (index < edit.old_len(len)).then(|| match fate(index) {
-                Fate::At(now) => verbs.item(list, now),
-                Fate::Removed(number) => removed.get(number).copied(),
-            });
-            follow_inside(&anchor, old.flatten(), verbs.item(list, index));
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use keyway_lens::shape::{Layout, Type};
+use keyway_lens::shape::Layout;
+use keyway_lens::step::AnyField;
 use keyway_lens::{Label, Labels, write_labels};
 
 use super::{At, Link, Position, Relation};
@@ -30,7 +31,8 @@ impl fmt::Display for At<'_> {
                 }
                 Link::Root | Link::Carrier(_) => {}
             }
-            name_fields(at.anchor.ty, at.position, &mut labels);
+            let names = at.fields().map(|field| field.map_or("_", AnyField::name));
+            labels.extend(names.map(Label::Member));
         }
         write_labels(&labels, f)
     }
@@ -57,22 +59,22 @@ impl super::Anchor {
     }
 }
 
-/// Finds the fields that lead from a value of type `ty` to `position`.
-fn name_fields(mut ty: &'static Type, position: Position, labels: &mut Labels<'_>) {
-    let mut offset = position.offset();
-    for _ in 0..position.depth() {
-        let fields = match ty.shape().map(|shape| shape.layout()) {
-            Some(Layout::Struct(fields)) => *fields,
-            _ => &[],
-        };
-        let Some(field) = fields.iter().find(|field| {
-            let start = field.offset().bytes();
-            (start..start + field.offset().value_type().size()).contains(&offset)
-        }) else {
-            return labels.push(Label::Member("_"));
-        };
-        labels.push(Label::Member(field.name()));
-        offset -= field.offset().bytes();
-        ty = field.offset().value_type();
+impl At<'_> {
+    /// The fields that lead here from the anchor's value. It ends on `None` if a shape is unknown.
+    pub(crate) fn fields(self) -> impl Iterator<Item = Option<&'static AnyField>> {
+        let (mut ty, mut offset) = (Some(self.anchor.ty), self.position.offset());
+        (0..self.position.depth()).map_while(move |_| {
+            let fields = match ty?.shape().map(|shape| shape.layout()) {
+                Some(Layout::Struct(fields)) => *fields,
+                _ => &[],
+            };
+            let field = fields.iter().find(|field| {
+                let start = field.offset().bytes();
+                (start..start + field.offset().value_type().size()).contains(&offset)
+            });
+            offset -= field.map_or(0, |field| field.offset().bytes());
+            ty = field.map(|field| field.offset().value_type());
+            Some(field)
+        })
     }
 }

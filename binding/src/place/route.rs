@@ -37,7 +37,7 @@ impl<'a> At<'a> {
     }
 
     /// The route from the store that this place is computed from, at last.
-    pub(super) fn full_route(self) -> Route<'a> {
+    pub(crate) fn full_route(self) -> Route<'a> {
         let outer = |at: &At<'a>| at.anchor.parent().or_else(|| at.anchor.owner());
         let mut route: Route<'a> = std::iter::successors(Some(self), outer).collect();
         route.reverse();

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::desk::{DESK, Destination, Link};
 use super::mailbox::{Job, RemoteError, Topic, WhenFull};
-use crate::graph::{Origin, current_origin, current_step};
+use crate::graph::{Origin, current_origin, current_step, is_settled};
 use crate::state::typed;
 use crate::{Binding, State, Subscription};
 
@@ -109,7 +109,7 @@ impl<T: State> Remote<T> {
         T: Send,
     {
         // The target hears of a change only when its step ends, maybe after this reaction to it.
-        let own_step = self.link.mailbox.is_home().then(current_step);
+        let own_step = (self.link.mailbox.is_home() && !is_settled()).then(current_step);
         let job = job::<T>(
             move |target, ticket, binding| match target.user_write.get() {
                 Some((later, step)) if ticket < later && own_step != Some(step) => {}

@@ -83,7 +83,7 @@ impl Recorder {
 }
 
 impl Listener for Recorder {
-    fn written(&self, Event { target, change }: Event<'_>) {
+    fn written(&self, Event { target, change, .. }: Event<'_>) {
         if !self.concerns(target) {
             return;
         }

@@ -4,11 +4,12 @@ use std::any::Any;
 use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
+use keyway_lens::shape::ValueOps;
 use smallvec::SmallVec;
 
 use crate::graph::Observer;
 use crate::list::ListEdit;
-use crate::place::{Anchor, At, Position, StoreCore};
+use crate::place::{Anchor, At, Locked, Position, StoreCore};
 use crate::{AnyBinding, SubscriptionId};
 
 /// Hears of each write to one store, as it happens.
@@ -42,6 +43,25 @@ pub struct Event<'a> {
     pub target: &'a AnyBinding,
     /// What happened to it.
     pub change: Change<'a>,
+    pub(crate) writer: Writer<'a>,
+}
+
+/// What only the code that made a write has at hand.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Writer<'a> {
+    /// The way to the rest of the store, if that is locked.
+    pub(crate) locked: Option<&'a Locked<'a>>,
+    /// How to copy and compare the target.
+    pub(crate) ops: Option<ValueOps>,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn holding(locked: &'a Locked<'a>, ops: Option<ValueOps>) -> Self {
+        Self {
+            locked: Some(locked),
+            ops,
+        }
+    }
 }
 
 /// What a write did to its target.
@@ -122,12 +142,13 @@ fn listeners(store: &Rc<StoreCore>) -> SmallVec<[Rc<dyn Listener>; 4]> {
     listeners.iter().filter_map(Weak::upgrade).collect()
 }
 
-pub(crate) fn report(at: At<'_>, change: Change<'_>) {
+pub(crate) fn report(at: At<'_>, change: Change<'_>, writer: Writer<'_>) {
     let target = AnyBinding::writable(at);
     for listener in listeners(at.anchor().store()) {
         listener.written(Event {
             target: &target,
             change,
+            writer,
         });
     }
 }

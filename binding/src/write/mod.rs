@@ -15,7 +15,7 @@ use keyway_lens::step::AnyEdit;
 pub(crate) use announce::{announce, each_twin, wake, wake_kind};
 pub(crate) use diff::{follow, follow_inside, freeze, freeze_child, republish};
 pub use listen::{Change, Event, Listener, Told};
-pub(crate) use listen::{add_listener, has_listeners, report, report_run};
+pub(crate) use listen::{Writer, add_listener, has_listeners, report, report_run};
 
 use crate::graph::{self, batch, out_of_line};
 use crate::place::{At, Link, Locked, Relation, View, Watch};
@@ -60,7 +60,7 @@ pub(crate) fn set<T: State>(at: At<'_>, mut value: T) -> Result<(), Dropped> {
         std::mem::swap(typed_mut(place), value);
         changed
     };
-    batch(move || exchange(at, &mut value, swap, |old| old))
+    batch(move || exchange(at, &mut value, ValueOps::of::<T>(), swap, |old| old))
 }
 
 /// [`set`], for a value whose type is erased. `value` is left holding the old one.
@@ -80,7 +80,7 @@ pub(crate) fn set_any(at: At<'_>, value: &mut dyn Any, ops: ValueOps) -> Result<
             .expect("a place is given a value of its type");
         changed
     };
-    batch(|| exchange(at, value, swap, |old| old))
+    batch(|| exchange(at, value, ops, swap, |old| old))
 }
 
 /// Lets `swap` put `value` in place and say whether that changed anything.
@@ -88,22 +88,27 @@ pub(crate) fn set_any(at: At<'_>, value: &mut dyn Any, ops: ValueOps) -> Result<
 fn exchange<T: ?Sized>(
     at: At<'_>,
     value: &mut T,
+    ops: ValueOps,
     swap: impl FnOnce(&mut dyn Any, &mut T) -> bool,
     erase: impl FnOnce(&T) -> &dyn Any,
 ) -> Result<(), Dropped> {
     let mut locked = at.lock();
     let changed = swap(locked.get_mut().ok_or(Dropped)?, value);
-    replaced(at, &locked, erase(value), changed);
+    replaced(at, &locked, erase(value), ops, changed);
     Ok(())
 }
 
 #[inline(always)]
-fn replaced(at: At<'_>, locked: &Locked<'_>, old: &dyn Any, changed: bool) {
+fn replaced(at: At<'_>, locked: &Locked<'_>, old: &dyn Any, ops: ValueOps, changed: bool) {
     if has_listeners(at) {
         out_of_line(move || {
-            locked
-                .get(at)
-                .map(|new| report(at, Change::Replaced { old, new, changed }))
+            locked.get(at).map(|new| {
+                report(
+                    at,
+                    Change::Replaced { old, new, changed },
+                    Writer::holding(locked, Some(ops)),
+                )
+            })
         });
     }
     announce(at, locked, Some(old), changed, &mut |twin| {
@@ -197,7 +202,7 @@ pub(crate) fn update_in_place<Out>(
             let mut locked = at.lock();
             let (old, is_for_twins) = before_edit(&at, &locked, ops);
             let result = edit(locked.get_mut().ok_or(Dropped)?);
-            after_edit(&at, &locked, old.as_deref(), is_for_twins);
+            after_edit(&at, &locked, old.as_deref(), ops, is_for_twins);
             result
         };
         Ok(result.unwrap_or_else(|panic| panic::resume_unwind(panic)))
@@ -231,13 +236,23 @@ fn before_edit(
     )
 }
 
-fn after_edit(at: &At<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, is_for_twins: bool) {
+fn after_edit(
+    at: &At<'_>,
+    locked: &Locked<'_>,
+    old: Option<&dyn Any>,
+    ops: Option<ValueOps>,
+    is_for_twins: bool,
+) {
     let at = *at;
     if has_listeners(at) {
         out_of_line(move || {
-            locked
-                .get(at)
-                .map(|new| report(at, Change::EditedInPlace { old, new }))
+            locked.get(at).map(|new| {
+                report(
+                    at,
+                    Change::EditedInPlace { old, new },
+                    Writer::holding(locked, ops),
+                )
+            })
         });
     }
     announce(

@@ -8,7 +8,7 @@ use keyway_lens::shape::ValueOps;
 use keyway_lens::step::AnyEdit;
 
 use super::announce::wake_all_above;
-use super::{Change, Dropped, has_listeners, report};
+use super::{Change, Dropped, Writer, has_listeners, report};
 use crate::graph::{Sent, batch, untracked};
 use crate::place::{At, Link};
 use crate::state::same_any;
@@ -55,6 +55,10 @@ pub(super) fn write(at: At<'_>, edit: AnyEdit<'_>, ops: Option<ValueOps>) -> Res
                         old,
                         new,
                         changed: !same_any(old, new, ops),
+                    },
+                    Writer {
+                        locked: None,
+                        ops: Some(ops),
                     },
                 )
             });

@@ -1,5 +1,6 @@
 use std::any::Any;
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use super::OTHER_TYPE;
 use crate::KeyPaths;
@@ -7,7 +8,7 @@ use crate::lookup::NamedSubscript;
 use crate::members::{Project, StdMembers, counted};
 use crate::offset::Invariant;
 use crate::shape::{Layout, Shape, Type};
-use crate::step::{InPlace, Index, Subscript};
+use crate::step::{AnyInside, Erased, InPlace, Index, Subscript};
 
 /// Items that are reached by position.
 pub trait Sequence {
@@ -56,6 +57,8 @@ pub trait AnyList: Send + Sync {
     fn item<'a>(&self, list: &'a dyn Any, index: usize) -> Option<&'a dyn Any>;
     /// The item at `index`, for writing.
     fn item_mut<'a>(&self, list: &'a mut dyn Any, index: usize) -> Option<&'a mut dyn Any>;
+    /// The step to the item at `index`.
+    fn step(&self, index: usize) -> Rc<dyn AnyInside>;
     /// Inserts `item` before the one at `index`.
     fn insert(&self, list: &mut dyn Any, index: usize, item: Box<dyn Any>);
     /// Takes out the item at `index`.
@@ -87,6 +90,10 @@ impl<Items: List + 'static> AnyList for Verbs<Items> {
                 .expect(OTHER_TYPE)
                 .item_mut(index)?,
         )
+    }
+
+    fn step(&self, index: usize) -> Rc<dyn AnyInside> {
+        Rc::new(Erased(InPlace(Index::<Items>::new(index))))
     }
 
     fn insert(&self, list: &mut dyn Any, index: usize, item: Box<dyn Any>) {

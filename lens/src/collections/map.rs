@@ -1,12 +1,13 @@
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
 
 use super::OTHER_TYPE;
 use crate::members::{Project, StdMembers, counted};
 use crate::offset::Invariant;
 use crate::shape::{Layout, Shape, Type};
-use crate::step::{Entry, Maybe, Subscript};
+use crate::step::{AnyInside, Entry, Erased, InPlace, Maybe, Subscript};
 use crate::{Key, KeyPaths};
 
 /// Values that are reached by key.
@@ -37,6 +38,8 @@ pub trait AnyMap: Send + Sync {
     fn value_mut<'a>(&self, map: &'a mut dyn Any, key: &dyn Any) -> Option<&'a mut dyn Any>;
     /// Inserts `value` for `key`, or removes the key if `value` is `None`.
     fn put(&self, map: &mut dyn Any, key: &dyn Any, value: Option<Box<dyn Any>>);
+    /// The step to the value for `key`.
+    fn step(&self, key: &dyn Any) -> Rc<dyn AnyInside>;
     /// The keys and their values.
     fn entries<'a>(&self, map: &'a dyn Any) -> AnyEntries<'a>;
 }
@@ -78,6 +81,11 @@ impl<Entries: Map + 'static> AnyMap for Verbs<Entries> {
         map.downcast_mut::<Entries>()
             .expect(OTHER_TYPE)
             .put(key, value);
+    }
+
+    fn step(&self, key: &dyn Any) -> Rc<dyn AnyInside> {
+        let key: &Entries::Key = key.downcast_ref().expect(OTHER_TYPE);
+        Rc::new(Erased(InPlace(Entry::<Entries, _>::new(key.clone()))))
     }
 
     fn entries<'a>(&self, map: &'a dyn Any) -> AnyEntries<'a> {

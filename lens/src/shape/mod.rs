@@ -115,6 +115,13 @@ impl Shape {
         registry::find(value.type_id())
     }
 
+    /// Makes known that `T` can be copied and compared, where no derive may have seen it.
+    pub fn introduce_ops<T: Clone + PartialEq + 'static>() {
+        let mut shape = Self::new(Type::of::<T>());
+        shape.ops = Some(ValueOps::of::<T>());
+        registry::learn_traits(shape);
+    }
+
     /// The type that the shape describes.
     pub fn of(&self) -> &'static Type {
         self.of

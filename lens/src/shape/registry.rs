@@ -62,6 +62,13 @@ pub(crate) fn learn(id: TypeId, shape: impl FnOnce() -> Shape) {
     }
 }
 
+/// Registers `shape` unless its type is known to have `Clone` and `PartialEq`.
+pub(super) fn learn_traits(shape: Shape) {
+    if find(shape.of.id()).is_none_or(|known| known.ops.is_none()) {
+        register(&SHAPES, vec![shape]);
+    }
+}
+
 /// A type may be met several times, with less known about it inside generic code. The table keeps
 /// all that is known.
 fn register(table: &Table, shapes: Vec<Shape>) {

@@ -77,5 +77,11 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pi
         shape.set_layout(#private::shape::Layout::Struct(const { &[#(#erased),*] }));
     });
     pieces.types = fields.iter().map(|field| field.ty.clone()).collect();
+    // A store's root may be a plain list of rows, which no other derive mentions.
+    if item.generics.params.is_empty() && fields.iter().any(|field| field.role == Role::Id) {
+        pieces
+            .types
+            .push(syn::parse_quote!(::std::vec::Vec<#owner>));
+    }
     pieces
 }

@@ -1,0 +1,193 @@
+//! Listens to a store, and turns what the user writes into edits.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+
+use super::steps::Written;
+use super::typing::keystroke;
+use crate::graph::{self, Origin, current_origin, current_step};
+use crate::place::{At, Location, Relation};
+use crate::undo::patch::{Diff, Edit, Lists, Mark, Path};
+use crate::write::{Change, Event, Listener};
+use crate::{AnyBinding, Binding, Store};
+
+pub(super) struct Recorder {
+    /// The place whose edits are recorded, and the way to it.
+    pub(super) scope: Location,
+    scope_marks: Vec<Mark>,
+    pub(super) excluded: RefCell<Vec<Vec<Mark>>>,
+    lists: Lists,
+    pub(super) written: RefCell<Option<Written>>,
+    /// How many writes went unrecorded. While that stays the same, a patch fits exactly.
+    pub(super) epoch: Cell<u64>,
+    /// Whether the history is applying a patch.
+    pub(super) is_applying: Cell<bool>,
+    pub(super) status: Status,
+}
+
+/// Each is a store of its own, which a listener may write.
+pub(super) struct Status {
+    pub(super) has_written: Binding<bool>,
+    pub(super) can_undo: Binding<bool>,
+    pub(super) can_redo: Binding<bool>,
+    pub(super) is_dirty: Binding<bool>,
+    pub(super) undo_name: Binding<Option<String>>,
+    pub(super) redo_name: Binding<Option<String>>,
+}
+
+impl Recorder {
+    pub(super) fn new(mut scope: At<'_>) -> Self {
+        // A computed member is written as its whole owner.
+        for at in std::iter::successors(Some(scope), |at| at.anchor().owner()) {
+            let is_computed = at
+                .anchor()
+                .memo()
+                .is_some_and(|memo| memo.source.payload().is_none());
+            scope = at.anchor().owner().filter(|_| is_computed).unwrap_or(scope);
+        }
+        let lists = Lists::default();
+        let path = Path::to(scope, &lists, &lend).unwrap_or_default();
+        let (flag, name) = (
+            || Store::new(false).binding(),
+            || Store::new(None).binding(),
+        );
+        Self {
+            scope: scope.to_owned(),
+            scope_marks: path.marks(),
+            excluded: RefCell::default(),
+            lists,
+            written: RefCell::new(None),
+            epoch: Cell::new(0),
+            is_applying: Cell::new(false),
+            status: Status {
+                has_written: flag(),
+                can_undo: flag(),
+                can_redo: flag(),
+                is_dirty: flag(),
+                undo_name: name(),
+                redo_name: name(),
+            },
+        }
+    }
+
+    /// The path to `target`, if a write there may have something to record.
+    fn path(
+        &self,
+        target: At<'_>,
+        peek: &dyn Fn(At<'_>, &mut dyn FnMut(&dyn Any)),
+    ) -> Option<Path> {
+        let is_apart = || matches!(self.scope.at().relation(target), Relation::Apart(_));
+        if current_origin() != Origin::User || is_apart() {
+            return None;
+        }
+        Path::to(target, &self.lists, peek).filter(|path| !self.is_excluded(path))
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        let excluded = self.excluded.borrow();
+        if excluded.is_empty() {
+            return false;
+        }
+        let marks = path.marks();
+        (0..marks.len()).any(|start| {
+            excluded.iter().any(|excluded| {
+                excluded
+                    .first()
+                    .is_none_or(|first| first.owner() == marks[start].owner())
+                    && Mark::is_prefix(excluded, &marks[start..], false)
+            })
+        })
+    }
+
+    /// The edits that take back `event`, and whether they take back all of it.
+    fn edits(
+        &self,
+        Event {
+            target,
+            change,
+            writer,
+        }: Event<'_>,
+    ) -> Option<(Vec<Edit>, bool)> {
+        let at = target.place();
+        let peek = |at: At<'_>, reader: &mut dyn FnMut(&dyn Any)| match writer.locked {
+            Some(locked) => locked.get(at).into_iter().for_each(reader),
+            None => lend(at, reader),
+        };
+        let path = self.path(at, &peek)?;
+        self.lists.learn_beneath(at);
+        let diff = Diff::new(&self.lists);
+        let mut edits = match change {
+            Change::Replaced { old, new, .. }
+            | Change::EditedInPlace {
+                old: Some(old),
+                new,
+            } => diff.of_values(&path, (at.ty(), writer.ops?), old, new),
+            Change::Rows {
+                edit,
+                removed,
+                list,
+                ..
+            } => diff.of_verb(&path, (at.ty(), list), edit, removed),
+            _ => return None,
+        };
+        let (count, is_wider) = (
+            edits.len(),
+            self.scope.at().relation(at) == Relation::Beneath,
+        );
+        let is_in_scope = |path: &Path| Mark::is_prefix(&self.scope_marks, &path.marks(), true);
+        edits.retain(|Edit { path, .. }| {
+            (!is_wider || is_in_scope(path)) && !self.is_excluded(path)
+        });
+        let is_all = edits.len() == count;
+        Some((edits, is_all))
+    }
+
+    fn keep(&self, edits: Vec<Edit>) {
+        let mut slot = self.written.borrow_mut();
+        let is_first = slot.is_none();
+        let written = slot.get_or_insert_with(|| Written {
+            batch: current_step(),
+            epoch: self.epoch.get(),
+            patch: Vec::new(),
+            round: graph::round(),
+            keystroke: None,
+        });
+        if written.round == graph::round() {
+            written.keystroke = match &edits[..] {
+                [only] if is_first => keystroke(only).map(|key| (key, only.path.marks())),
+                _ => None,
+            };
+        }
+        for edit in edits {
+            Edit::append(&mut written.patch, edit, written.epoch == self.epoch.get());
+        }
+        drop(slot);
+        if is_first {
+            self.status.has_written.set(true);
+            self.status.can_undo.set(true);
+            self.status.can_redo.set(false);
+            self.status.is_dirty.set(true);
+        }
+    }
+}
+
+fn lend(at: At<'_>, reader: &mut dyn FnMut(&dyn Any)) {
+    at.lend(reader);
+}
+
+impl Listener for Recorder {
+    fn written(&self, event: Event<'_>) {
+        if self.is_applying.get() || matches!(event.change, Change::Dropped) {
+            return;
+        }
+        let (edits, is_all) = self.edits(event).unwrap_or_default();
+        if !edits.is_empty() {
+            self.keep(edits);
+        }
+        self.epoch.set(self.epoch.get() + u64::from(!is_all));
+    }
+
+    fn needs_old_value(&self, target: &AnyBinding) -> bool {
+        self.path(target.place(), &|_, _| ()).is_some()
+    }
+}

@@ -1,0 +1,88 @@
+use std::any::Any;
+use std::rc::Rc;
+
+use keyway_lens::Key;
+use keyway_lens::collections::AnyMap;
+use keyway_lens::shape::ValueOps;
+
+use super::kind::{ListKind, alike};
+use super::rows::RowsAction;
+use super::{Mark, Path};
+
+/// One change to one place.
+pub(crate) struct Edit {
+    pub(crate) path: Path,
+    pub(crate) action: Action,
+}
+
+pub(crate) enum Action {
+    /// Replaces the value, unless it is no longer the one that is `expected`.
+    Set {
+        expected: Box<dyn Any>,
+        value: Box<dyn Any>,
+        ops: ValueOps,
+    },
+    /// Adds or removes the entry of a map that the path ends on.
+    Put(Box<Put>),
+    Rows(Box<RowsEdit>),
+}
+
+pub(crate) struct Put {
+    pub(super) map: &'static dyn AnyMap,
+    pub(super) key: Box<dyn Key>,
+    pub(super) value: Box<dyn Any>,
+    pub(super) ops: ValueOps,
+    /// Whether `value` is to be added, or else is what is expected and to be removed.
+    pub(super) adds: bool,
+}
+
+pub(crate) struct RowsEdit(pub(super) Rc<ListKind>, pub(super) RowsAction);
+
+impl Edit {
+    /// Adds `newer` to `patch`. Where it goes on from an edit near the end, both become one, so that
+    /// a drag or a word costs the same however long it is. `is_undisturbed` says that no one else
+    /// has written since the patch was begun.
+    pub(crate) fn append(patch: &mut Vec<Self>, mut newer: Self, is_undisturbed: bool) {
+        if let Some(index) = newer.continued(patch, is_undisturbed)
+            && let Action::Set { value: first, .. } = patch.remove(index).action
+            && let Action::Set {
+                expected,
+                value,
+                ops,
+            } = &mut newer.action
+        {
+            *value = first;
+            if (ops.eq)(&**expected, &**value) {
+                return;
+            }
+        }
+        patch.push(newer);
+    }
+
+    /// The edit in `patch` that left the value which this one found.
+    fn continued(&self, patch: &[Self], is_undisturbed: bool) -> Option<usize> {
+        const LOOK_BACK: usize = 8;
+
+        let (Action::Set { value, ops, .. }, [_, ..]) = (&self.action, patch) else {
+            return None;
+        };
+        let own = self.path.marks();
+        for (index, older) in patch.iter().enumerate().rev().take(LOOK_BACK) {
+            let Action::Set { expected, .. } = &older.action else {
+                return None;
+            };
+            let other = older.path.marks();
+            if Mark::is_prefix(&own, &other, false) || Mark::is_prefix(&other, &own, false) {
+                // Typing may change a row's id, as long as no other edit still goes by the old one.
+                let is_rename =
+                    || is_undisturbed && index + 1 == patch.len() && older.path.is_unshared();
+                let goes_on = own.len() == other.len()
+                    && (**value).type_id() == (**expected).type_id()
+                    && alike(*ops, &**value, &**expected)
+                    && (own == other || is_rename());
+                return goes_on.then_some(index);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,199 @@
+//! Makes a `RowsAction` to a list in a store, as the verbs of `ForEach` would, and gives its inverse.
+
+use std::any::Any;
+
+use super::apply::read;
+use super::kind::ListKind;
+use super::reorder::{Reorder, inverse};
+use super::rows::{Gap, Known, RowsAction, drop_returned};
+use super::search::{Rows, Search};
+use crate::list::ListEdit;
+use crate::place::At;
+use crate::write;
+
+type Row = Box<dyn Any>;
+
+/// Up to this many changes are made one by one, and more in one pass over the list.
+const FEW: usize = 16;
+
+pub(super) struct Rewrite<'a> {
+    pub(super) at: At<'a>,
+    pub(super) kind: &'a ListKind,
+    pub(super) is_exact: bool,
+}
+
+impl Rewrite<'_> {
+    /// Gives `None` if there was nothing left to do.
+    pub(super) fn apply(&self, action: RowsAction, search: &mut Search) -> Option<RowsAction> {
+        match action {
+            RowsAction::Insert(runs) => self.insert(runs, search),
+            RowsAction::Remove(known) => self.remove(&known, search),
+            RowsAction::Move(row, gap) => {
+                let (from, gap) = self.read(|rows| {
+                    Some((
+                        row.find(rows, self.is_exact, search)?,
+                        gap.find(rows, search),
+                    ))
+                })?;
+                let to = Some(gap - usize::from(gap > from)).filter(|&to| to != from)?;
+                self.edit(ListEdit::Move { from, to }, Vec::new())?;
+                self.read(|rows| {
+                    RowsAction::moving(self.kind, (&|index| rows.get(index), rows.len()), to, from)
+                })
+            }
+            RowsAction::Reorder(order) => {
+                let sources = self.read(|rows| Some(order.plan(rows, self.is_exact, search)));
+                let sources = sources.filter(|sources| !sources.is_sorted())?;
+                self.rearrange(&sources, sources.len())?;
+                let back = self.read(|rows| {
+                    let view = (&|index| rows.get(index)) as _;
+                    Reorder::new(self.kind, (view, rows.len()), 0, &inverse(&sources))
+                });
+                back.map(RowsAction::Reorder)
+            }
+        }
+    }
+
+    fn insert(&self, mut runs: Vec<(Gap, Vec<Row>)>, search: &mut Search) -> Option<RowsAction> {
+        let (old_len, mut runs) = self.read(|rows| {
+            if !self.is_exact {
+                drop_returned(&mut runs, rows);
+            }
+            let runs = runs.into_iter().filter(|(_, run)| !run.is_empty());
+            let placed = runs.map(|(gap, run)| (gap.find(rows, search), run));
+            Some((rows.len(), placed.collect::<Vec<_>>()))
+        })?;
+        runs.sort_by_key(|(gap, _)| *gap);
+        let gaps = runs
+            .iter()
+            .flat_map(|(gap, run)| run.iter().map(move |_| *gap));
+        let places: Vec<usize> = gaps.enumerate().map(|(before, gap)| gap + before).collect();
+        let len = old_len + places.len();
+        let coming = runs.into_iter().flat_map(|(_, run)| run);
+        let back = |(row, &index): (&Row, &usize)| Known::new(self.kind, &**row, index, len);
+        let coming: Vec<Row> = coming.collect();
+        let back: Vec<_> = coming.iter().zip(&places).filter_map(back).collect();
+
+        let insert = |index, rows: Vec<Row>| {
+            let count = rows.len();
+            self.edit(ListEdit::Insert { index, count }, rows)
+        };
+        if places.len() <= FEW {
+            for (row, index) in coming.into_iter().zip(places) {
+                insert(index, vec![row])?;
+            }
+        } else {
+            insert(old_len, coming)?;
+            let (mut old, mut new) = (0..old_len, places.iter().zip(old_len..).peekable());
+            let source = |place| match new.next_if(|(own, _)| **own == place) {
+                Some((_, source)) => Some(source),
+                None => old.next(),
+            };
+            let sources: Vec<_> = (0..len).map_while(source).collect();
+            if !sources.is_sorted() {
+                self.rearrange(&sources, len)?;
+            }
+        }
+        (!back.is_empty()).then_some(RowsAction::Remove(back))
+    }
+
+    fn remove(&self, known: &[Known], search: &mut Search) -> Option<RowsAction> {
+        let (len, mut places) = self.read(|rows| {
+            let found = known
+                .iter()
+                .filter_map(|row| row.find(rows, self.is_exact, search));
+            Some((rows.len(), found.collect::<Vec<_>>()))
+        })?;
+        places.sort_unstable();
+        places.dedup();
+        let mut removed = Vec::new();
+        if places.len() <= FEW {
+            for (before, place) in places.iter().enumerate() {
+                let index = place - before;
+                removed.extend(self.edit(ListEdit::Remove { index }, Vec::new())?);
+            }
+        } else {
+            let mut leaving = places.iter().peekable();
+            let stays = |index: &usize| leaving.next_if_eq(&index).is_none();
+            removed = self.rearrange(&(0..len).filter(stays).collect::<Vec<_>>(), len)?;
+        }
+        let gaps = places
+            .iter()
+            .enumerate()
+            .map(|(before, place)| place - before);
+        let runs = self.read(|rows| {
+            let gap = |index| Gap::at(self.kind, &|index| rows.get(index), index);
+            Some(into_runs(gaps.zip(removed), gap))
+        });
+        runs.filter(|runs| !runs.is_empty()).map(RowsAction::Insert)
+    }
+
+    fn read<Out>(&self, reader: impl FnOnce(Rows<'_>) -> Option<Out>) -> Option<Out> {
+        let kind = self.kind;
+        read(self.at, |list| reader(Rows { kind, list }))
+    }
+
+    fn rearrange(&self, sources: &[usize], old_len: usize) -> Option<Vec<Row>> {
+        self.edit(ListEdit::Rearrange { sources, old_len }, Vec::new())
+    }
+
+    /// Makes `edit`, and gives the rows that left.
+    fn edit(&self, edit: ListEdit<'_>, coming: Vec<Row>) -> Option<Vec<Row>> {
+        let (at, verbs) = (self.at, self.kind.verbs);
+        let change = |list: &mut dyn Any| self.change(list, edit, coming);
+        if at.anchor().memo().is_some() {
+            return write::update_in_place(at, self.kind.ops, change).ok();
+        }
+        write::check(at).ok()?;
+        let mut locked = at.lock();
+        let removed = change(locked.get_mut()?);
+        let lent: Vec<&dyn Any> = removed.iter().map(|row| &**row).collect();
+        edit.announce(at, &locked, verbs, &lent, locked.get(at)?, true);
+        Some(removed)
+    }
+
+    fn change(&self, list: &mut dyn Any, edit: ListEdit<'_>, coming: Vec<Row>) -> Vec<Row> {
+        let verbs = self.kind.verbs;
+        match edit {
+            ListEdit::Insert { index, .. } => {
+                for (row, index) in coming.into_iter().zip(index..) {
+                    verbs.insert(list, index, row);
+                }
+            }
+            ListEdit::Remove { index } => return vec![verbs.remove(list, index)],
+            ListEdit::Move { from, to } => {
+                let row = verbs.remove(list, from);
+                verbs.insert(list, to, row);
+            }
+            ListEdit::Swap { .. } => unreachable!("a swap is kept as two moves"),
+            ListEdit::Rearrange { sources, old_len } => {
+                let take = |index| Some(verbs.remove(list, index));
+                let mut old: Vec<_> = (0..old_len).rev().map(take).collect();
+                old.reverse();
+                let kept = sources.iter().filter_map(|&source| old[source].take());
+                for (index, row) in kept.enumerate() {
+                    verbs.insert(list, index, row);
+                }
+                return old.into_iter().flatten().collect();
+            }
+        }
+        Vec::new()
+    }
+}
+
+/// Joins the rows that go in one gap. Each comes with the number of its gap, in rising order.
+pub(super) fn into_runs(
+    rows: impl Iterator<Item = (usize, Row)>,
+    gap: impl Fn(usize) -> Gap,
+) -> Vec<(Gap, Vec<Row>)> {
+    let (mut runs, mut last) = (Vec::<(Gap, Vec<Row>)>::new(), None);
+    for (index, row) in rows {
+        match runs.last_mut() {
+            Some((_, run)) if last == Some(index) => run.push(row),
+            _ => runs.push((gap(index), vec![row])),
+        }
+        last = Some(index);
+    }
+    runs.shrink_to_fit();
+    runs
+}

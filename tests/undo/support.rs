@@ -1,0 +1,108 @@
+//! The state that the tests share.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use keyway::extend::{Origin, with_origin};
+use keyway::prelude::*;
+
+#[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
+pub(crate) struct Trip {
+    #[keyway(id)]
+    pub(crate) id: u64,
+    pub(crate) city: String,
+    pub(crate) nights: u32,
+    pub(crate) stops: Vec<String>,
+    pub(crate) note: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
+pub(crate) enum Route {
+    #[default]
+    Home,
+    Editor(Trip),
+    Map {
+        x: u32,
+        y: u32,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
+pub(crate) struct App {
+    pub(crate) trip: Trip,
+    pub(crate) trips: Vec<Trip>,
+    pub(crate) route: Route,
+    pub(crate) tags: BTreeMap<String, u32>,
+    pub(crate) zoom: f64,
+}
+
+pub(crate) fn trip(id: u64, city: &str) -> Trip {
+    Trip {
+        id,
+        city: city.into(),
+        ..Trip::default()
+    }
+}
+
+/// An app with the trips 1 to Oslo, 2 to Bern and 3 to Rome, and its history.
+pub(crate) fn app() -> (Binding<App>, History) {
+    recorded(App {
+        trips: vec![trip(1, "Oslo"), trip(2, "Bern"), trip(3, "Rome")],
+        ..App::default()
+    })
+}
+
+pub(crate) fn recorded<T: State>(state: T) -> (Binding<T>, History) {
+    let binding = Store::new(state).binding();
+    let history = History::new(&binding);
+    (binding, history)
+}
+
+pub(crate) fn row(app: &Binding<App>, id: u64) -> Binding<Trip> {
+    app.trips().rows().row(&id).unwrap()
+}
+
+pub(crate) fn ids(app: &Binding<App>) -> Vec<u64> {
+    app.trips().rows().ids()
+}
+
+pub(crate) fn type_in(text: &Binding<String>, letters: &str) {
+    for letter in letters.chars() {
+        text.set(format!("{}{letter}", text.get()));
+    }
+}
+
+/// Has another thread send `edit`, and applies it.
+pub(crate) fn worker<T: State>(binding: &Binding<T>, edit: impl FnOnce(&mut T) + Send + 'static) {
+    let remote = Remote::new(binding);
+    let sent = std::thread::spawn(move || remote.update(edit)).join();
+    assert_eq!(sent.unwrap(), Ok(()));
+    drain_remotes();
+}
+
+/// Runs `body` with its writes counted as a worker's.
+pub(crate) fn as_worker(body: impl FnOnce()) {
+    with_origin(Origin::Worker, body);
+}
+
+/// Undoes every step, and counts them.
+pub(crate) fn undo_all(history: &History) -> usize {
+    (0..).take_while(|_| history.undo()).count()
+}
+
+/// The names of the bindings that have changed.
+#[derive(Default)]
+pub(crate) struct Told(Rc<RefCell<Vec<&'static str>>>, Scope);
+
+impl Told {
+    pub(crate) fn watch<T: State>(&self, name: &'static str, binding: &impl Bindable<T>) {
+        let names = Rc::clone(&self.0);
+        let note = move || names.borrow_mut().push(name);
+        self.1.keep(binding.to_read_only().on_change(note));
+    }
+
+    pub(crate) fn take(&self) -> String {
+        self.0.take().join(" ")
+    }
+}
