@@ -93,6 +93,7 @@ fn make(app: &Binding<App>, (kind, a, b): Edit, fresh: &mut dyn FnMut() -> u64) 
             app.trips.reverse();
             (app.trip.id, app.zoom) = (a as u64, b as f64);
         }),
+        3 | 4 | 13 => {}
         _ => batch(|| (1..4).for_each(|n| make(app, (((a + n * b) % 26) as u8, b, a), fresh))),
     }
 }

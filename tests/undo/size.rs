@@ -16,6 +16,7 @@ fn long_list() -> (Binding<App>, History, ForEach<Trip, u64>) {
     let rows = app.trips().rows();
     // Lets the list and its index make room before anything is measured.
     history.unrecorded(|| rows.push(trip(ROWS, "")));
+    assert!(rows.row(&0).is_some());
     (app, history, rows)
 }
 

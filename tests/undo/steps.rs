@@ -121,7 +121,9 @@ fn only_keystrokes_join() {
     let (count, history) = recorded(0);
     (1..=3).for_each(|n| count.set(n));
     assert_eq!(undo_all(&history), 3);
-    [1, 12, 123].map(|n| as_typing(|| count.set(n)));
+    for n in [1, 12, 123] {
+        as_typing(|| count.set(n));
+    }
     assert_eq!((undo_all(&history), count.get()), (1, 0));
 }
 
@@ -148,7 +150,9 @@ fn any_type_that_prints_as_a_string_is_text() {
     }
 
     let (form, history) = recorded(Form { name: "".into() });
-    ["a", "a\"", "a\"b"].map(|name| form.name().set(name.into()));
+    for name in ["a", "a\"", "a\"b"] {
+        form.name().set(name.into());
+    }
     assert_eq!(undo_all(&history), 1);
 }
 

@@ -7,7 +7,7 @@ use super::steps::Written;
 use super::typing::keystroke;
 use crate::graph::{self, Origin, current_origin, current_step};
 use crate::place::{At, Location, Relation};
-use crate::undo::patch::{Diff, Edit, Lists, Mark, Path};
+use crate::undo::patch::{Diff, Edit, Lists, Mark, Path, Peek};
 use crate::write::{Change, Event, Listener};
 use crate::{AnyBinding, Binding, Store};
 
@@ -71,11 +71,7 @@ impl Recorder {
     }
 
     /// The path to `target`, if a write there may have something to record.
-    fn path(
-        &self,
-        target: At<'_>,
-        peek: &dyn Fn(At<'_>, &mut dyn FnMut(&dyn Any)),
-    ) -> Option<Path> {
+    fn path(&self, target: At<'_>, peek: Peek<'_>) -> Option<Path> {
         let is_apart = || matches!(self.scope.at().relation(target), Relation::Apart(_));
         if current_origin() != Origin::User || is_apart() {
             return None;

@@ -18,4 +18,4 @@ pub(super) use apply::{Manner, apply};
 pub(super) use diff::Diff;
 pub(super) use edit::{Action, Edit};
 pub(super) use kind::Lists;
-pub(super) use path::{Mark, Path};
+pub(super) use path::{Mark, Path, Peek};
