@@ -9,8 +9,10 @@ use keyway::prelude::*;
 
 use crate::support::*;
 
+type Edit<'a, T> = &'a dyn Fn(&Binding<T>);
+
 /// Checks that each edit is one step, there and back.
-fn check<T: State + Debug>(state: T, edits: &[&dyn Fn(&Binding<T>)]) {
+fn check<T: State + Debug>(state: T, edits: &[Edit<T>]) {
     let (binding, history) = recorded(state);
     let shown = || format!("{:?}", binding.get());
     let mut states = vec![shown()];
@@ -61,7 +63,7 @@ fn types_without_the_derive() {
             &|list| list.item(1).set(Plain(3)),
             &|list| list.update(|list| list.push_front(Plain(4))),
             &|list| ForEach::by_slot(list).reverse(),
-            &|list| drop(ForEach::by_slot(list).remove_at(0)),
+            &|list| _ = ForEach::by_slot(list).remove_at(0),
             &|list| list.item(0).set(Plain(5)),
         ],
     );
