@@ -1,6 +1,7 @@
 //! What a store can hold, and when two values count as the same.
 
 use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
 
 use keyway_lens::shape::{Layout, ValueOps};
 use keyway_lens::step::AnyInside;
@@ -38,6 +39,16 @@ pub(crate) fn clone_any<T: Clone + 'static>(value: &dyn Any) -> Box<dyn Any> {
 #[inline(always)]
 pub(crate) fn same<T: State>(old: &T, new: &T) -> bool {
     old == new || unchanged_but_for_nan(old, new, ValueOps::of::<T>().eq)
+}
+
+/// [`same`], for use once a write has been made and rows and observers must be brought in step with
+/// it. If `PartialEq` panics, the values differ, and the writer gets the panic as an observer's.
+#[inline(always)]
+pub(crate) fn stayed<T: State>(old: &T, new: &T) -> bool {
+    panic::catch_unwind(AssertUnwindSafe(|| same(old, new))).unwrap_or_else(|panic| {
+        graph::defer_panic(panic);
+        false
+    })
 }
 
 /// [`same`], for values whose type is erased.

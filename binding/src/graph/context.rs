@@ -68,12 +68,16 @@ pub fn current_origin() -> Origin {
 
 /// Runs `body` with its writes marked as made by `origin`.
 pub fn with_origin<Out>(origin: Origin, body: impl FnOnce() -> Out) -> Out {
-    let cause = match current_transaction() {
-        None => PLAIN.with(|plain| Rc::clone(&plain[origin as usize])),
-        transaction => Rc::new(Cause {
+    let transaction = current_transaction();
+    // While the thread ends, the shared ones may be gone.
+    let plain = PLAIN
+        .try_with(|plain| Rc::clone(&plain[origin as usize]))
+        .ok();
+    let cause = plain.filter(|_| transaction.is_none()).unwrap_or_else(|| {
+        Rc::new(Cause {
             transaction,
             origin,
-        }),
-    };
+        })
+    });
     with_cause(Some(cause), body)
 }

@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 use keyway_lens::shape::{Type, ValueOps};
 use keyway_lens::step::{AnyEdit, AnyInside, AnyStep};
 
-use super::observer::State;
+use super::observer::{Dependency, State};
 use super::runtime::runtime;
 use super::{Observer, Urgency, deep, out_of_line};
 use crate::place::{Anchor, At, Branch, Content};
@@ -143,6 +143,13 @@ impl Memo {
         root
     }
 
+    /// Whether nothing that the getter tracks can change any more.
+    pub(crate) fn is_final(&self) -> bool {
+        let is_closed = |one: &Dependency| one.anchor.store().is_closed();
+        let dependencies = self.observer.dependencies.try_borrow();
+        !self.running.get() && dependencies.is_ok_and(|all| all.iter().all(is_closed))
+    }
+
     /// Makes the value stale, as a change to what the getter reads would.
     pub(crate) fn invalidate(&self) {
         self.observer.wake(Urgency::Dirty, 0, 0);
@@ -164,6 +171,10 @@ impl Memo {
         let is_blind =
             || self.source.is_reference() || self.observer.dependencies.borrow().is_empty();
         if self.observer.state.get() != State::Disposed && (of_root || is_blind()) {
+            if is_blind() && anchor.is_watched() {
+                // A change that this read finds is owed to the observers at their next wake.
+                anchor.each_node(|node, _| node.observers().iter().for_each(|one| one.suspect()));
+            }
             self.update(anchor, true);
         } else {
             anchor.refresh();

@@ -256,10 +256,30 @@ impl Observer {
         std::mem::forget(on_panic);
     }
 
+    /// Lets a cached value [`confirm`](Self::confirm) a change to a callback that was not woken.
+    pub(super) fn suspect(&self) {
+        if matches!(self.body, Body::Reaction(_)) {
+            self.state.set(self.state.get().max(State::Doubtful));
+        }
+    }
+
+    /// The root of the memo's store, if this is a memo's observer.
+    pub(crate) fn cache(&self) -> Option<Rc<Anchor>> {
+        match &self.body {
+            Body::Cache(root) => root.upgrade(),
+            _ => None,
+        }
+    }
+
     /// Notes that a run was left out, since the observer's target has vanished.
     #[cold]
     pub(crate) fn miss(&self) {
         self.state.set(self.state.get().max(State::Dirty));
+    }
+
+    #[inline]
+    pub(crate) fn is_disposed(&self) -> bool {
+        self.state.get() == State::Disposed
     }
 
     /// Whether the observer has yet to hear of a change.

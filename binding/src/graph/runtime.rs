@@ -196,6 +196,22 @@ pub(super) fn enqueue(observer: &Rc<Observer>) {
     }
 }
 
+/// Has `panic` reach the writer once the observers have run. A getter's reader gets it at once.
+#[cold]
+pub(crate) fn defer_panic(panic: Panic) {
+    if is_deriving() {
+        panic::resume_unwind(panic);
+    }
+    let mut panic = Some(panic);
+    let raise = move || {
+        panic
+            .take()
+            .into_iter()
+            .for_each(|panic| panic::resume_unwind(panic))
+    };
+    Observer::reacting(false, raise).wake(super::Urgency::Dirty, 0, 0);
+}
+
 /// Runs a new observer for the first time: now, or at the end of the batch that is open.
 #[inline]
 pub(crate) fn start(observer: &Rc<Observer>) {

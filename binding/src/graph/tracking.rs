@@ -20,7 +20,9 @@ type Identity = (*const Anchor, NodeKey);
 
 thread_local! {
     /// Where each dependency is, for the running observers that have many and left their usual order.
-    static POSITIONS: RefCell<Vec<HashMap<Identity, usize>>> = const { RefCell::new(Vec::new()) };
+    /// It holds no memory between runs, so it needs no destructor and works while the thread ends.
+    static POSITIONS: ManuallyDrop<RefCell<Vec<HashMap<Identity, usize>>>> =
+        const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
 #[inline(always)]
@@ -147,7 +149,8 @@ impl Observer {
         known: &[Dependency],
         visit: impl FnOnce(&mut HashMap<Identity, usize>) -> Out,
     ) -> Out {
-        POSITIONS.with_borrow_mut(|running| {
+        POSITIONS.with(|running| {
+            let running = &mut *running.borrow_mut();
             if !self.has_positions.replace(true) {
                 running.push(known.iter().map(Dependency::identity).zip(0..).collect());
             }
@@ -159,7 +162,11 @@ impl Observer {
     #[cold]
     fn prune(&self) {
         if self.has_positions.take() {
-            POSITIONS.with_borrow_mut(Vec::pop);
+            POSITIONS.with(|running| {
+                let mut running = running.borrow_mut();
+                running.pop();
+                running.shrink_to_fit();
+            });
         }
         let mut known = self.dependencies.borrow_mut();
         let read = known.len().min(self.cursor.get() as usize);

@@ -26,14 +26,14 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         let (table, mut made) = (Rc::clone(&self.table), BySlot::default());
         // The first rows get their anchors one by one, each next to what `make` allocates for it.
         let mut first_rows = None;
-        let observer = self.follow(false, move |feed| {
+        let observer = self.follow(false, move |feed, observer| {
             let mut first_panic = None;
             let mut visit = |row: Rc<Anchor>| {
                 let Link::Row(link) = row.link() else { return };
                 let entry = made.entry(&row, &keyed.slots);
                 if !row.is_present() {
                     entry.take();
-                } else if entry.is_none() && !row.store().is_closed() {
+                } else if entry.is_none() && !observer.is_disposed() && !row.store().is_closed() {
                     let id = keyed.slots.borrow().id(link.slot.get()).clone();
                     let binding = K::bind(Place::new(At::whole(&row), carried.as_ref()));
                     match panic::catch_unwind(AssertUnwindSafe(|| make(&id, binding))) {
@@ -57,7 +57,10 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
                     let rows: Vec<_> = all()
                         .filter_map(|index| keyed.row_at(&table, index))
                         .collect();
-                    feed.rows.borrow_mut().extend(rows);
+                    let mut waiting = feed.rows.borrow_mut();
+                    rows.into_iter()
+                        .rev()
+                        .for_each(|row| waiting.push_front(row));
                     table.wake(Watch::Presence);
                 }
             }
@@ -79,7 +82,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     /// each write. Made in order to a copy of the ids, they keep it equal to [`ids`](Self::ids).
     pub fn changes(&self, mut apply: impl FnMut(&[RowChange<Id>]) + 'static) -> Subscription {
         let keyed = Rc::clone(&self.keyed);
-        let observer = self.follow(true, move |feed| {
+        let observer = self.follow(true, move |feed, _| {
             let changes = feed.take_changes(&keyed);
             if !changes.is_empty() {
                 apply(&changes);
@@ -93,11 +96,11 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     fn follow(
         &self,
         wants_changes: bool,
-        mut read: impl FnMut(&Feed<Id>) + 'static,
+        mut read: impl FnMut(&Feed<Id>, &Observer) + 'static,
     ) -> Rc<Observer> {
         self.refresh();
         let feed = self.keyed.feeds.add(&self.table, wants_changes);
-        let observer = Observer::reacting(false, move || read(&feed));
+        let observer = Observer::reacting_as(false, move |observer| read(&feed, observer));
         observer.depend_on(At::whole(&self.table.order()), Watch::Presence, None);
         observer
     }

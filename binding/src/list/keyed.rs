@@ -14,7 +14,7 @@ use super::slots::Slots;
 use super::table::Keying;
 use super::{IdReader, ListEdit, RowChange, RowId, Table, rearrangement};
 use crate::place::{Anchor, Link, Watch};
-use crate::state::{State, same, typed};
+use crate::state::{State, stayed, typed};
 use crate::write::{follow, wake_kind};
 
 pub(super) struct Keyed<Item, Id> {
@@ -321,7 +321,7 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
             {
                 follow(&anchor, old.map(|old| old as &dyn Any), Some(new));
             }
-            if feeds_updates && !old.is_some_and(|old| same(old, new)) {
+            if feeds_updates && !old.is_some_and(|old| stayed(old, new)) {
                 self.row_at(table, index)
                     .iter()
                     .for_each(|row| self.feeds.updated(table, row));

@@ -8,7 +8,7 @@ use keyway_lens::{KeyPath, Path};
 
 use super::slots::Slots;
 use super::{IdReader, RowId};
-use crate::state::{State, same, typed};
+use crate::state::{State, stayed, typed};
 
 /// The id of a row in a list that has no natural one. It is given when the row is first seen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, keyway_lens::KeyPaths)]
@@ -107,7 +107,7 @@ impl<Item: State, Id: RowId> Identity<Item, Id> {
         Some(match self {
             Self::Path(path) => by_id(path, slots, new),
             Self::Slot(..) => match_by_value(slots.len(), new.len(), |from, to| {
-                old.is_some_and(|old| same(old.at(from), new.at(to)))
+                old.is_some_and(|old| stayed(old.at(from), new.at(to)))
             }),
         })
     }

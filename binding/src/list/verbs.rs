@@ -11,7 +11,7 @@ use super::{ForEach, ListEdit, RowId};
 use crate::graph::batch;
 use crate::handles::{carrying, report_dropped};
 use crate::place::At;
-use crate::state::{State, same, typed, typed_mut};
+use crate::state::{State, stayed, typed, typed_mut};
 use crate::write::{self, Dropped};
 
 /// The rows that a verb brings, and then those that it takes out.
@@ -254,7 +254,7 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
     /// Whether the list differs from what it was. Moving equal rows about leaves it equal.
     fn changes_value(&self, edit: ListEdit<'_>, list: &dyn Any) -> bool {
         let row = |index| self.table.list().item(list, index).map(typed::<Item>);
-        let differs = |a, b| !row(a).zip(row(b)).is_some_and(|(a, b)| same(a, b));
+        let differs = |a, b| !row(a).zip(row(b)).is_some_and(|(a, b)| stayed(a, b));
         match edit {
             ListEdit::Swap { first, second } => differs(first, second),
             ListEdit::Move { from, to } => {

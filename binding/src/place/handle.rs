@@ -80,9 +80,7 @@ impl Drop for Handle {
         fn release(anchor: Rc<Anchor>) {
             let origin = anchor.store.origin();
             origin.held_anchors.set(origin.held_anchors.get() - 1);
-            if origin.is_closed() {
-                origin.close();
-            }
+            origin.close_if_idle();
         }
 
         if self.0.handles.replace(self.0.handles.get() - 1) == 1 {

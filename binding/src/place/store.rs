@@ -2,7 +2,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use super::memory::Memory;
-use super::{Anchor, Location};
+use super::{Anchor, Location, Node};
 use crate::graph::Memo;
 use crate::write::Listener;
 
@@ -19,6 +19,7 @@ pub(crate) struct StoreCore {
     pub(super) origin: Option<Rc<StoreCore>>,
     /// How many anchors have a binding.
     pub(super) held_anchors: Cell<usize>,
+    has_closed: Cell<bool>,
     /// Whether some value can be reached by two anchors, as a row can by id and by position.
     pub(crate) aliased: Cell<bool>,
     /// The places that an `update` is editing a copy of.
@@ -44,11 +45,23 @@ impl StoreCore {
     /// Whether the state is gone, since its last binding was dropped.
     pub(crate) fn is_closed(self: &Rc<Self>) -> bool {
         let origin = self.origin();
-        origin.memo.get().is_none() && origin.held_anchors.get() == 0
+        origin.has_closed.get()
+    }
+
+    /// Closes the store if no binding holds it and nothing can change it. Its observers hold it in
+    /// a cycle until then.
+    pub(super) fn close_if_idle(&self) {
+        if self.held_anchors.get() == 0
+            && !self.has_closed.get()
+            && self.memo.get().is_none_or(Memo::is_final)
+        {
+            self.close();
+        }
     }
 
     /// Frees the state and the detached observers, once nothing can write any more.
-    pub(super) fn close(&self) {
+    fn close(&self) {
+        self.has_closed.set(true);
         if let Some(memo) = self.memo.get() {
             memo.observer.dispose();
         }
@@ -65,6 +78,13 @@ impl StoreCore {
         self.attached.take();
         self.listeners.take();
         self.memory.clear();
+        let nodes = dropped.iter().flat_map(|(nodes, _)| nodes);
+        for derived in nodes
+            .flat_map(Node::observers)
+            .filter_map(|one| one.cache())
+        {
+            crate::graph::with_stack(|| derived.store.origin().close_if_idle());
+        }
     }
 }
 

@@ -121,7 +121,7 @@ impl Ops {
                 ty: Type::of::<T>(),
                 // SAFETY: `View::same_as` passes two values of `T`.
                 same: |a, b| unsafe {
-                    crate::state::same(a.cast::<T>().as_ref(), b.cast().as_ref())
+                    crate::state::stayed(a.cast::<T>().as_ref(), b.cast().as_ref())
                 },
                 clone: crate::state::clone_any::<T>,
             }

@@ -9,7 +9,7 @@ use keyway_lens::step::AnyEdit;
 
 use super::announce::wake_all_above;
 use super::{Change, Dropped, Writer, has_listeners, report};
-use crate::graph::{Sent, batch, untracked};
+use crate::graph::{Sent, batch, nested, untracked};
 use crate::place::{At, Link};
 use crate::state::same_any;
 
@@ -28,7 +28,7 @@ pub(super) fn write(at: At<'_>, edit: AnyEdit<'_>, ops: Option<ValueOps>) -> Res
         let old = ops
             .filter(|_| has_listeners(at))
             .and_then(|ops| Some((at.lend(ops.clone)?, ops)));
-        let sent = untracked(|| {
+        let send = || {
             if route.len() == 1 && at.span().is_whole() {
                 return memo.source.write(root, edit, ops);
             }
@@ -39,7 +39,9 @@ pub(super) fn write(at: At<'_>, edit: AnyEdit<'_>, ops: Option<ValueOps>) -> Res
             };
             memo.source
                 .write(root, AnyEdit::Update(&mut edit_inside), ops)
-        })?;
+        };
+        // The owner may be one of a long chain.
+        let sent = nested(|| untracked(send))?;
         memo.invalidate();
         refresh_keeping_rows(&route);
         if memo.source.is_reference() {
