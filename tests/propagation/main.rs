@@ -1,7 +1,14 @@
 //! Who is told of a write, when, and what a binding does when its target is gone.
 
 mod adapters;
+mod collections;
+mod depth;
+mod equality;
+mod identity;
+mod lending;
 mod lists;
+mod panics;
 mod support;
+mod timing;
 mod told;
 mod vanishing;

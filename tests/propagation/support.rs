@@ -104,3 +104,40 @@ pub(crate) fn panic_of(body: impl FnOnce()) -> String {
         .cloned()
         .unwrap_or_else(|| panic.downcast_ref::<&str>().unwrap().to_string())
 }
+
+/// The warnings that `body` logs on this thread.
+pub(crate) fn logs_of(body: impl FnOnce()) -> Vec<String> {
+    thread_local!(static LINES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+
+    struct Logger;
+
+    impl log::Log for Logger {
+        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+            true
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            LINES.with_borrow_mut(|lines| lines.push(record.args().to_string()));
+        }
+
+        fn flush(&self) {}
+    }
+
+    static INSTALL: std::sync::Once = std::sync::Once::new();
+    INSTALL.call_once(|| {
+        log::set_logger(&Logger).unwrap();
+        log::set_max_level(log::LevelFilter::Warn);
+    });
+    LINES.take();
+    body();
+    LINES.take()
+}
+
+/// A closure that owns clones of the named values.
+macro_rules! owning {
+    ([$($name:ident),*] $closure:expr) => {{
+        $(let $name = $name.clone();)*
+        $closure
+    }};
+}
+pub(crate) use owning;

@@ -169,17 +169,6 @@ fn a_nan_written_back_by_its_observer_makes_no_loop() {
 }
 
 #[test]
-fn a_chain_of_ten_thousand_derived_values_works_and_drops() {
-    let (source, heard) = (Store::new(0).binding(), Heard::default());
-    let last = (0..10_000).fold(source.to_read_only(), |before, _| {
-        derived(move || before.get() + 1)
-    });
-    heard.value(&last);
-    source.set(1);
-    assert_eq!(heard.take(), "10001");
-}
-
-#[test]
 fn a_detached_observer_is_freed_with_its_store() {
     let (app, token) = (app(), Rc::new(()));
     let (first, second) = (Rc::clone(&token), Rc::clone(&token));

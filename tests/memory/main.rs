@@ -1,0 +1,145 @@
+//! Memory follows what is observed now, and dropping the last handle frees it all.
+
+#[path = "../propagation/support.rs"]
+#[allow(unused, reason = "shared with the tests of propagation")]
+mod support;
+
+use allocation_counter::measure;
+use keyway::prelude::*;
+use support::{App, Route, Trip, app, owning, trip};
+
+/// The room that a thread's queue of observers keeps between writes.
+const QUEUE: i64 = 2 * 1024 * size_of::<usize>() as i64;
+
+/// The bytes that `body` leaves allocated, once the tables of types have been made.
+fn left_by(mut body: impl FnMut(u64), count: u64) -> i64 {
+    body(10);
+    body(10);
+    measure(|| body(count)).bytes_current
+}
+
+fn observe_rows(rows: &ForEach<Trip, u64>) -> [Subscription; 2] {
+    let each = rows.each(|_, row| {
+        let nights = row.nights();
+        let price = derived(move || nights.get() * 80);
+        (row.city().observe(|_| ()), price.on_change(|| ()))
+    });
+    [each, rows.changes(|_| ())]
+}
+
+fn churn(app: &Binding<App>, count: u64) {
+    let rows = app.trips().rows();
+    rows.extend((10..10 + count).map(|id| trip(id, "Oslo")));
+    app.update(|app| app.trips.iter_mut().for_each(|trip| trip.nights += 1));
+    rows.retain(|trip| trip.id % 2 == 0);
+    app.trips().update_in_place(|trips| trips.reverse());
+    app.trips().set(Vec::new());
+}
+
+#[test]
+fn nothing_is_left_after_many_rows_are_observed_churned_and_dropped() {
+    let life = |count| {
+        let app = app();
+        let _watching = observe_rows(&app.trips().rows());
+        churn(&app, count);
+    };
+    // Fills the queue to the size that it keeps.
+    life(2000);
+    assert_eq!(left_by(life, 100_000), 0);
+}
+
+#[test]
+fn a_list_that_was_long_gives_its_memory_back_while_it_is_observed() {
+    let app = app();
+    let _watching = observe_rows(&app.trips().rows());
+    let left = left_by(|count| churn(&app, count), 20_000);
+    assert!(left < QUEUE + 4096, "{left} bytes are left");
+}
+
+#[test]
+fn what_was_once_touched_leaves_nothing_behind() {
+    let app = app();
+    let (rows, wanted) = (app.trips().rows(), Store::new(0).binding());
+    let _watching = observe_rows(&rows);
+    let _finder = effect(owning!([app, rows, wanted] move || {
+        let id = wanted.get();
+        drop((rows.row(&id), app.tags().entry(id.to_string()).get(), app.route().editor()));
+    }));
+    let mut ids = 10..;
+    let touch = |count| {
+        for id in ids.by_ref().take(count as usize) {
+            wanted.set(id);
+            rows.push(trip(id, "Oslo"));
+            drop(
+                rows.row(&id)
+                    .unwrap()
+                    .note()
+                    .unwrap_or_default()
+                    .observe(|_| ()),
+            );
+            app.route().set(Route::Editor(trip(id, "Bern")));
+            drop(app.route().editor().unwrap().city().on_change(|| ()));
+            drop((Trace::record(&app), rows.changes(|_| ())));
+            rows.remove(&id);
+        }
+    };
+    let left = left_by(touch, 5000);
+    assert!(left < 1024, "{left} bytes are left");
+}
+
+#[test]
+fn dropping_a_subscription_or_a_binding_frees_at_once() {
+    let (app, large) = (app(), || "x".repeat(100_000));
+    let rows = app.trips().rows();
+    let hold = |_| {
+        let text = large();
+        drop(app.rating().on_change(move || assert!(!text.is_empty())));
+        drop(derived(owning!([app] move || large() + &app.trip().city().get())).observe(|_| ()));
+        rows.push(trip(9, &large()));
+        let row = rows.row(&9);
+        rows.remove(&9);
+        drop(row);
+    };
+    assert_eq!(left_by(hold, 1), 0);
+}
+
+#[test]
+fn detached_observers_with_weak_handles_go_with_their_store() {
+    let life = |_| {
+        let app = app();
+        let weak = app.downgrade();
+        let read = move || drop(weak.upgrade().map(|app| app.get()));
+        app.rating().on_change(read.clone()).detach();
+        app.tags()
+            .entry("sea".into())
+            .on_change(read.clone())
+            .detach();
+        app.trip()
+            .note()
+            .is_presented()
+            .on_change(read.clone())
+            .detach();
+        let weak = app.rating().downgrade();
+        derived(move || weak.upgrade().map(|rating| rating.get()))
+            .on_change(|| ())
+            .detach();
+        effect(read).detach();
+        app.trips()
+            .rows()
+            .each(|_, row| row.city().on_change(|| ()))
+            .detach();
+        app.trips().rows().changes(|_| ()).detach();
+        app.rating().set(1.0);
+    };
+    assert_eq!(left_by(life, 1), 0);
+}
+
+#[test]
+fn a_detached_observer_of_a_constant_goes_with_its_binding() {
+    let life = |_| {
+        Binding::constant("text".to_owned())
+            .on_change(|| ())
+            .detach()
+    };
+    assert_eq!(left_by(life, 1), 0);
+}
