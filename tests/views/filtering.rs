@@ -126,6 +126,18 @@ fn each_keeps_a_result_while_its_row_is_shown() {
 }
 
 #[test]
+fn each_goes_on_past_a_row_that_panics() {
+    let (rows, made) = (trips([]).rows(), Store::new(Vec::new()).binding());
+    let log = made.clone();
+    let _each = rows.sorted(by_nights()).each(move |id, _| {
+        assert_ne!(*id, 1);
+        log.update(|log| log.push(*id));
+    });
+    assert!(catch_unwind(AssertUnwindSafe(|| rows.extend([trip(1, 1), trip(2, 2)]))).is_err());
+    assert_eq!(made.get(), [2]);
+}
+
+#[test]
 fn a_dropped_view_frees_its_filter() {
     let (rows, token, least) = (trips([1]).rows(), Rc::new(()), Store::new(0).binding());
     let (own, limit) = (Rc::clone(&token), least.clone());

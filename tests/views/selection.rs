@@ -84,6 +84,25 @@ fn an_id_in_the_state_waits_for_its_row_and_is_cleared_when_that_leaves() {
 }
 
 #[test]
+fn undoing_a_delete_selects_its_row_again() {
+    let app = Store::new(App {
+        trips: vec![trip(1, 0), trip(2, 0)],
+        selected: Some(1),
+    })
+    .binding();
+    let view = app.trips().rows().sorted(by_nights());
+    let selection =
+        Selection::stored_in(&view, &app.selected()).when_removed(WhenRemoved::SelectNext);
+    let history = History::new(&app);
+    view.source().remove(&1);
+    assert_eq!(app.selected().get(), Some(2));
+    history.undo();
+    assert_eq!((view.ids(), selection.ids()), (vec![1, 2], vec![1]));
+    history.redo();
+    assert_eq!((view.ids(), selection.ids()), (vec![2], vec![2]));
+}
+
+#[test]
 fn a_selection_is_a_list_of_its_current_row() {
     let view = trips([1, 2]).rows().sorted(by_nights());
     let selection = Selection::new(&view);

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -79,7 +80,7 @@ pub(super) fn each<List: Rows, Kept: 'static>(
     effect(move || {
         let _listening = &listening;
         news.get();
-        untracked(|| {
+        let mut visit_rest = || {
             while let Some(event) = next_event() {
                 match event {
                     Event::Came(number, id, row) if rows.position_of(&row).is_some() => {
@@ -89,6 +90,15 @@ pub(super) fn each<List: Rows, Kept: 'static>(
                     Event::Left(number) => drop(made.remove(&number)),
                 }
             }
-        });
+        };
+        // A panic for one row does not hold back the others.
+        let mut first_panic = None;
+        while let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| untracked(&mut visit_rest)))
+        {
+            first_panic.get_or_insert(panic);
+        }
+        if let Some(panic) = first_panic {
+            panic::resume_unwind(panic);
+        }
     })
 }
