@@ -204,10 +204,9 @@ pub(crate) fn defer_panic(panic: Panic) {
     }
     let mut panic = Some(panic);
     let raise = move || {
-        panic
-            .take()
-            .into_iter()
-            .for_each(|panic| panic::resume_unwind(panic))
+        if let Some(panic) = panic.take() {
+            panic::resume_unwind(panic)
+        }
     };
     Observer::reacting(false, raise).wake(super::Urgency::Dirty, 0, 0);
 }

@@ -81,7 +81,13 @@ impl<'a> View<'a> {
 
 impl Kept {
     pub(crate) fn add(&mut self, view: View<'_>, clone: CloneFn) {
-        self.0.push((view.at.span(), clone(view.get())));
+        let copy = clone(view.get());
+        // A shape that was written by hand can supply any function.
+        assert!(
+            (*copy).type_id() == view.at.ty.id(),
+            "a copy has the type of its original"
+        );
+        self.0.push((view.at.span(), copy));
     }
 
     /// The copy of `at`, which is a place in the anchor that kept these.
@@ -92,7 +98,7 @@ impl Kept {
         let (span, copy) = self.0[..after]
             .last()
             .filter(|(span, _)| span.contains(at.span()))?;
-        // SAFETY: the copy is of a place that contains `at`, and no `CloneFn` changes a type.
+        // SAFETY: the copy is of a place that contains `at`, and `add` checked its type.
         let address = unsafe {
             NonNull::from(&**copy)
                 .cast::<u8>()
