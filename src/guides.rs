@@ -11,6 +11,9 @@ macro_rules! guides {
 guides! {
     readme: "README.md",
     key_paths: "docs/key-paths.md",
+    bindings: "docs/bindings.md",
+    lists: "docs/lists.md",
+    testing: "docs/testing.md",
     from_swift: "docs/from-swift.md",
     animation: "docs/animation.md",
     environment: "docs/environment.md",
