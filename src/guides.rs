@@ -19,4 +19,6 @@ guides! {
     environment: "docs/environment.md",
     forms: "docs/forms.md",
     views: "docs/views.md",
+    threads: "docs/threads.md",
+    undo: "docs/undo.md",
 }

@@ -1,6 +1,7 @@
 //! What the user did not do survives an undo.
 
-use keyway::extend::{Origin, with_origin};
+use std::time::Duration;
+
 use keyway::prelude::*;
 
 use crate::support::*;
@@ -10,13 +11,18 @@ fn a_deleted_row_comes_back_beside_a_workers_row_and_an_animation() {
     let (app, history) = app();
     app.trips().rows().remove(&2);
     worker(&app.trips(), |trips| trips.push(trip(4, "Riga")));
-    with_origin(Origin::Animator, || app.zoom().set(1.5));
+    let (clock, second) = (ManualClock::install(), Duration::from_secs(1));
+    let zoom = KeyframeTrack::new(keypath!(App.zoom)).linear(3.0, 2 * second);
+    let animator = KeyframeAnimator::new(&app, KeyframeTimeline::new(App::default()).track(zoom));
+    animator.trigger();
+    clock.advance(second);
     history.undo();
     assert_eq!((ids(&app), app.zoom().get()), (vec![1, 2, 3, 4], 1.5));
     assert!(!history.can_undo().get());
     worker(&app.trips(), |trips| trips.insert(0, trip(5, "Graz")));
+    clock.advance(second);
     history.redo();
-    assert_eq!(ids(&app), [5, 1, 3, 4]);
+    assert_eq!((ids(&app), app.zoom().get()), (vec![5, 1, 3, 4], 3.0));
 }
 
 #[test]

@@ -127,7 +127,7 @@ proptest! {
             states.push(app.get());
         }
         // A worker's write makes the history look for each row again.
-        let disturb = || if is_disturbed && ids_below == u64::MAX {
+        let disturb = || if is_disturbed {
             as_worker(|| app.zoom().update(|_| ()));
         };
         let mut seen = vec![app.get()];

@@ -195,3 +195,13 @@ fn rows_known_by_a_chosen_id_follow_it_also_while_it_is_typed() {
     assert_eq!(rows.ids(), ["Graz", "Oslo", "Bern", "Riga"]);
     assert_eq!(bern.try_get(), Some(city("Bern")));
 }
+
+#[test]
+fn a_long_list_whose_ids_were_never_needed() {
+    let (trips, history) = recorded(Vec::from_iter((0..20_000).map(|id| trip(id, "Oslo"))));
+    let (before, rows) = (trips.get(), trips.rows());
+    trips.update(|trips| trips[7].nights = 1);
+    rows.push(trip(20_000, "Bern"));
+    assert_eq!(undo_all(&history), 2);
+    assert!(trips.get() == before);
+}

@@ -4,7 +4,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use keyway::DEFAULT_UNDO_DEPTH;
-use keyway::extend::as_typing;
 use keyway::prelude::*;
 
 use crate::support::*;
@@ -121,10 +120,19 @@ fn only_keystrokes_join() {
     let (count, history) = recorded(0);
     (1..=3).for_each(|n| count.set(n));
     assert_eq!(undo_all(&history), 3);
-    for n in [1, 12, 123] {
-        as_typing(|| count.set(n));
-    }
-    assert_eq!((undo_all(&history), count.get()), (1, 0));
+}
+
+#[test]
+fn typing_a_number_joins() {
+    let (price, history) = recorded(0.0);
+    let text = ParsedField::new(&price).text();
+    text.set("2".into());
+    type_in(&text, ".75");
+    text.set("100".into());
+    history.undo();
+    assert_eq!(price.get(), 2.75);
+    history.undo();
+    assert_eq!((price.get(), text.get().as_str()), (0.0, "0"));
 }
 
 #[test]

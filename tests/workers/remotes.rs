@@ -115,6 +115,7 @@ fn set_latest_gives_way_to_a_later_change_by_the_user_and_to_nothing_else() {
     let app = app();
     let remote = Remote::new(&app.progress());
     on_worker(|| remote.set_latest(50)).unwrap();
+    Remote::new(&app.progress()).set_latest(51).unwrap();
     app.progress().set(1);
     drain_remotes();
     assert_eq!(app.progress().get(), 1);

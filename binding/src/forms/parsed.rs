@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::{DecimalMark, Number};
 use crate::state::same;
+use crate::undo::as_typing;
 use crate::{Binding, ReadBinding, State, Store, derived};
 
 /// The text of a field that edits a value of another type.
@@ -182,9 +183,10 @@ impl<T: State> Editor<T> {
 
     fn enter(&self, text: String) {
         // A widget may echo the text, which can be less exact than the value.
-        if text != self.text() {
+        let before = self.text();
+        if text != before {
             self.typed.set(Some(Typed {
-                error: self.store(&text).err(),
+                error: as_typing(&before, &text, || self.store(&text)).err(),
                 text,
                 generation: self.generation.get(),
                 value: self.value.get(),

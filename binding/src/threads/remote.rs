@@ -146,8 +146,9 @@ fn job<T: State>(write: impl FnOnce(&Target, u64, &Binding<T>) + Send + 'static)
 }
 
 fn note_change(target: &Rc<Target>) {
-    if current_origin() == Origin::User {
-        let ticket = DESK.with(|desk| desk.mailbox.ticket());
+    if current_origin() == Origin::User
+        && let Ok(ticket) = DESK.try_with(|desk| desk.mailbox.ticket())
+    {
         target.user_write.set(Some((ticket, current_step())));
     }
 }

@@ -73,7 +73,8 @@ impl<T> Snapshots<T> {
 }
 
 fn mark_stale(address: Address) {
-    DESK.with(|desk| {
+    // While the thread ends, the desk may be gone, and no drain will come.
+    _ = DESK.try_with(|desk| {
         if let Some(publisher) = desk.recipient(address)
             && !typed::<Publisher>(&*publisher).is_stale.replace(true)
         {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use keyway_lens::shape::{Shape, Type, ValueOps};
 
-use super::history::declaring;
+use super::history::not_typing;
 use super::patch::{self, Diff, Edit, Lists, Manner, Path};
 use crate::handles::carrying;
 use crate::{Binding, ReadBinding, State, Store, Vanished, batch, derived, untracked};
@@ -115,7 +115,7 @@ impl<T: State> Draft<T> {
             self.revert();
             Ok(())
         };
-        untracked(|| declaring(false, commit))
+        untracked(|| not_typing(commit))
     }
 
     fn apply(&self, patch: Vec<Edit>, target: &Binding<T>) {

@@ -15,7 +15,7 @@ use recorder::Recorder;
 pub use steps::DEFAULT_UNDO_DEPTH;
 use steps::{Step, Steps};
 pub use typing::as_typing;
-pub(super) use typing::declaring;
+pub(super) use typing::not_typing;
 
 use super::patch::{self, Manner, Mark};
 use crate::graph::{Origin, with_origin};

@@ -14,7 +14,7 @@ use crate::{AnyBinding, Binding, Store};
 pub(super) struct Recorder {
     /// The place whose edits are recorded, and the way to it.
     pub(super) scope: Location,
-    scope_marks: Vec<Mark>,
+    scope_marks: Option<Vec<Mark>>,
     pub(super) excluded: RefCell<Vec<Vec<Mark>>>,
     lists: Lists,
     pub(super) written: RefCell<Option<Written>>,
@@ -46,14 +46,14 @@ impl Recorder {
             scope = at.anchor().owner().filter(|_| is_computed).unwrap_or(scope);
         }
         let lists = Lists::default();
-        let path = Path::to(scope, &lists, &lend).unwrap_or_default();
+        let path = Path::to(scope, &lists, &lend);
         let (flag, name) = (
             || Store::new(false).binding(),
             || Store::new(None).binding(),
         );
         Self {
             scope: scope.to_owned(),
-            scope_marks: path.marks(),
+            scope_marks: path.as_ref().map(Path::marks),
             excluded: RefCell::default(),
             lists,
             written: RefCell::new(None),
@@ -130,7 +130,11 @@ impl Recorder {
             edits.len(),
             self.scope.at().relation(at) == Relation::Beneath,
         );
-        let is_in_scope = |path: &Path| Mark::is_prefix(&self.scope_marks, &path.marks(), true);
+        let is_in_scope = |path: &Path| {
+            self.scope_marks
+                .as_ref()
+                .is_some_and(|scope| Mark::is_prefix(scope, &path.marks(), true))
+        };
         edits.retain(|Edit { path, .. }| {
             (!is_wider || is_in_scope(path)) && !self.is_excluded(path)
         });
@@ -154,9 +158,7 @@ impl Recorder {
                 _ => None,
             };
         }
-        for edit in edits {
-            Edit::append(&mut written.patch, edit, written.epoch == self.epoch.get());
-        }
+        Edit::extend(&mut written.patch, edits, written.epoch == self.epoch.get());
         drop(slot);
         if is_first {
             self.status.has_written.set(true);

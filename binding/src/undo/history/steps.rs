@@ -91,14 +91,12 @@ impl Steps {
             self.undo.push_back(Step {
                 serial: self.last,
                 name: None,
-                patch: Vec::with_capacity(written.patch.len()),
+                patch: Vec::new(),
                 epoch: written.epoch,
             });
         }
         let top = self.undo.back_mut().expect("an open step is on top");
-        for edit in written.patch {
-            Edit::append(&mut top.patch, edit, top.epoch == epoch);
-        }
+        Edit::extend(&mut top.patch, written.patch, top.epoch == epoch);
         if top.name.is_none() {
             top.name = self.group.as_ref().map(|group| group.name.clone());
         }

@@ -19,21 +19,25 @@ pub(super) enum Keystroke {
 }
 
 thread_local! {
-    /// A step whose writer said whether it is typing.
-    static DECLARED: Cell<Option<(u64, bool)>> = const { Cell::new(None) };
+    /// A step whose writer said what kind of keystroke it is.
+    static DECLARED: Cell<Option<(u64, Option<Keystroke>)>> = const { Cell::new(None) };
 }
 
-/// Runs `body` as a batch whose write is a keystroke, whatever its type, so that a
-/// [`History`](crate::History) joins it with the typing before it in the same place. It is for fields
-/// that parse their text.
-pub fn as_typing<Out>(body: impl FnOnce() -> Out) -> Out {
-    declaring(true, body)
+/// Runs `body` as a batch, which a [`History`](crate::History) joins to the typing before it if
+/// going from the text `old` to `new` is a keystroke. It is for fields that write something other
+/// than their text, such as a parsed number.
+pub fn as_typing<Out>(old: &str, new: &str, body: impl FnOnce() -> Out) -> Out {
+    declaring(between(old, new), body)
 }
 
-/// Runs `body` as a batch that `is_typing`, or is not, however it looks.
-pub(crate) fn declaring<Out>(is_typing: bool, body: impl FnOnce() -> Out) -> Out {
+/// Runs `body` as a batch that is no keystroke, however it looks.
+pub(crate) fn not_typing<Out>(body: impl FnOnce() -> Out) -> Out {
+    declaring(None, body)
+}
+
+fn declaring<Out>(keystroke: Option<Keystroke>, body: impl FnOnce() -> Out) -> Out {
     batch(|| {
-        DECLARED.set(Some((current_step(), is_typing)));
+        DECLARED.set(Some((current_step(), keystroke)));
         body()
     })
 }
@@ -46,10 +50,13 @@ pub(super) fn keystroke(edit: &Edit) -> Option<Keystroke> {
     else {
         return None;
     };
-    if let Some((_, is_typing)) = DECLARED.get().filter(|(step, _)| *step == current_step()) {
-        return is_typing.then_some(Keystroke::Any);
+    match DECLARED.get() {
+        Some((step, keystroke)) if step == current_step() => keystroke,
+        _ => between(&text(&**value)?, &text(&**expected)?),
     }
-    let (old, new) = (text(&**value)?, text(&**expected)?);
+}
+
+fn between(old: &str, new: &str) -> Option<Keystroke> {
     let head = common_length(old.chars(), new.chars());
     let (old, new) = (&old[head..], &new[head..]);
     let tail = common_length(old.chars().rev(), new.chars().rev());

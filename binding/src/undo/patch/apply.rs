@@ -15,7 +15,7 @@ use super::search::{Rows, Search};
 use super::{Action, Edit};
 use crate::graph::with_stack;
 use crate::handles::walk;
-use crate::place::{At, Location, Watch};
+use crate::place::{At, Branch, Location, Watch};
 use crate::write;
 
 /// How much the state may differ from the one that a patch was made for.
@@ -157,13 +157,13 @@ fn step(from: At<'_>, form: &Form) -> Option<Location> {
 
 /// A write goes through the row's own anchor if it has one, so that bindings follow a change of id.
 fn row(list: At<'_>, kind: &ListKind, index: usize) -> Option<Location> {
-    match list
-        .existing_branch()
-        .and_then(|branch| branch.tables().next())
-    {
-        Some(table) => table.keying().row_at(&table, index).map(Location::whole),
-        None => step(list, &Form::Inside(kind.verbs.step(index))),
-    }
+    let own = |branch: Rc<Branch>| {
+        branch
+            .tables()
+            .find_map(|table| table.keying().row_at(&table, index))
+    };
+    let own = list.existing_branch().and_then(own).map(Location::whole);
+    own.or_else(|| step(list, &Form::Inside(kind.verbs.step(index))))
 }
 
 /// Lends the value at `at`, unless it has vanished.

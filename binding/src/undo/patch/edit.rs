@@ -9,6 +9,9 @@ use super::kind::{ListKind, alike};
 use super::rows::RowsAction;
 use super::{Mark, Path};
 
+/// How many places a drag can write by turns and still be kept as one edit for each.
+const LOOK_BACK: usize = 8;
+
 /// One change to one place.
 pub(crate) struct Edit {
     pub(crate) path: Path,
@@ -39,10 +42,22 @@ pub(crate) struct Put {
 pub(crate) struct RowsEdit(pub(super) Rc<ListKind>, pub(super) RowsAction);
 
 impl Edit {
-    /// Adds `newer` to `patch`. Where it goes on from an edit near the end, both become one, so that
-    /// a drag or a word costs the same however long it is. `is_undisturbed` says that no one else
-    /// has written since the patch was begun.
-    pub(crate) fn append(patch: &mut Vec<Self>, mut newer: Self, is_undisturbed: bool) {
+    /// Adds `newer` to `patch`. An edit that goes on from one near the end joins that one, so a drag
+    /// or a word costs the same however long it is. `is_undisturbed` says that no one else has
+    /// written since the patch was begun.
+    pub(crate) fn extend(patch: &mut Vec<Self>, newer: Vec<Self>, is_undisturbed: bool) {
+        if patch.is_empty() {
+            patch.reserve_exact(newer.len());
+        }
+        if patch.is_empty() || newer.len() > LOOK_BACK {
+            return patch.extend(newer);
+        }
+        for edit in newer {
+            Self::append(patch, edit, is_undisturbed);
+        }
+    }
+
+    fn append(patch: &mut Vec<Self>, mut newer: Self, is_undisturbed: bool) {
         if let Some(index) = newer.continued(patch, is_undisturbed)
             && let Action::Set { value: first, .. } = patch.remove(index).action
             && let Action::Set {
@@ -61,8 +76,6 @@ impl Edit {
 
     /// The edit in `patch` that left the value which this one found.
     fn continued(&self, patch: &[Self], is_undisturbed: bool) -> Option<usize> {
-        const LOOK_BACK: usize = 8;
-
         let (Action::Set { value, ops, .. }, [_, ..]) = (&self.action, patch) else {
             return None;
         };

@@ -56,7 +56,9 @@ impl Rewrite<'_> {
 
     fn insert(&self, mut runs: Vec<(Gap, Vec<Row>)>, search: &mut Search) -> Option<RowsAction> {
         let (old_len, mut runs) = self.read(|rows| {
-            if !self.is_exact {
+            // Where rows share ids, one with the same id need not be the same row.
+            let store = self.at.anchor().store().origin();
+            if !self.is_exact && store.logged_ids.borrow().is_empty() {
                 drop_returned(&mut runs, rows);
             }
             let runs = runs.into_iter().filter(|(_, run)| !run.is_empty());
