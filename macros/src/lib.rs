@@ -109,6 +109,7 @@ pub fn derive_animatable(input: TokenStream) -> TokenStream {
 /// | `day with crate::iso` | converts by `iso::show(&T) -> View` and `iso::parse(&View) -> Option<T>` |
 /// | `class in crate::CLASSES` | is the value's index in a list, as a `ComboBox` wants |
 /// | `address parsed` | is text for a `FromStr` and `Display` type; numbers need no option |
+/// | `day parsed with crate::iso` | is text, by `iso::show(&T) -> String` and `iso::parse(&str) -> Result<T, impl Display>` |
 /// | `problem = error(price)` | says why the text in the field `price` does not parse |
 /// | `selected = _` | is left to `Bridge::model_with` or `Bridge::model_extended` |
 /// | `use crate::Planner` | can show the entries that this trait adds to `EnvironmentValues` |

@@ -14,7 +14,7 @@ mod window;
 
 pub use event_loop::use_event_loop;
 pub use keyway_macros::mirror;
-pub use mirror::{Mirror, RowKey, View, binding_of};
+pub use mirror::{Mirror, RowKey, View, binding_of, read_binding_of};
 pub use model::{Extras, ModelSource, model, model_with};
 pub use window::{Bridge, focus};
 
@@ -25,7 +25,7 @@ pub mod __private {
     pub use keyway_environment::StandardEntries;
     pub use keyway_lens::collections::List;
 
-    pub use crate::mirror::conversions::{OneOf, Parsed, Plain, With};
+    pub use crate::mirror::conversions::{OneOf, Parsed, ParsedWith, Plain, With};
     pub use crate::mirror::fields::{Fields, Pass, build, follow, snapshot, write};
     pub use crate::mirror::probe::{Blank, ById, Fallback, Probe};
     pub use crate::mirror::site::Site;

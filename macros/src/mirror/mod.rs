@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Data, DataEnum, DeriveInput, Error, Fields, Ident};
+use syn::{Data, DataEnum, DeriveInput, Error, Fields, Ident, Type};
 
 use crate::paths::dependency;
 use parse::{Conversion, Options, Rule, Source};
@@ -37,7 +37,7 @@ fn structure(
     let names: Vec<_> = fields.iter().flat_map(|field| &field.ident).collect();
     let rules = rules_of(options, view, &names)?;
     let (target, count) = (&options.target, names.len());
-    let (mut visits, mut key) = (Vec::new(), None);
+    let (mut visits, mut errors, mut key) = (Vec::new(), Vec::new(), None);
 
     for (index, field) in fields.iter().enumerate() {
         let (name, plain) = (names[index], Rule::plain(names[index]));
@@ -49,29 +49,19 @@ fn structure(
             continue;
         }
         let rule = rules[index].unwrap_or(&plain);
-        let (method, slot, rule) = match &rule.source {
-            Source::ErrorOf(other) => {
-                let slot = position(view, &names, other)?;
-                (quote!(error), slot, rules[slot])
-            }
-            _ => (quote!(field), index, Some(rule)),
-        };
-        let plain = Rule::plain(names[slot]);
-        let rule = rule.unwrap_or(&plain);
-        let Source::Members(members) = &rule.source else {
-            continue;
-        };
-        let path = crate::keypath::expand(syn::parse2(quote!(#target.#members))?);
-        let conversion = match &rule.conversion {
-            _ if slot != index => quote!(),
-            // The marker type puts the field's name in the compiler's message.
-            Conversion::Plain => quote!({ enum #name {} __bridge::Plain::<#name>::NEW }),
-            Conversion::Parsed => quote!(__bridge::Parsed),
-            Conversion::With(module) => quote!(__bridge::With(#module::show, #module::parse)),
-            Conversion::OneOf(choices) => quote!(__bridge::OneOf(&#choices[..])),
-        };
-        visits
-            .push(quote_spanned!(name.span()=> pass.#method(#slot, #access, #path, #conversion);));
+        if let Source::ErrorOf(text) = &rule.source {
+            let slot = position(view, &names, text)?;
+            let plain = Rule::plain(names[slot]);
+            let path = path_of(target, rules[slot].unwrap_or(&plain))?;
+            let path =
+                path.ok_or_else(|| Error::new(text.span(), format!("`{text}` shows no member")))?;
+            errors.push(quote_spanned!(name.span()=> pass.error(#slot, #access, #path);));
+        } else if let Some(path) = path_of(target, rule)? {
+            let conversion = conversion_of(name, &rule.conversion);
+            visits.push(
+                quote_spanned!(name.span()=> pass.field(#index, #access, #path, #conversion);),
+            );
+        }
     }
 
     let imports = &options.imports;
@@ -90,7 +80,7 @@ fn structure(
 
             impl __bridge::Fields<#target> for #view {
                 const COUNT: usize = #count;
-                fn visit(pass: &mut __bridge::Pass<'_, #target, Self>) { #(#visits)* }
+                fn visit(pass: &mut __bridge::Pass<'_, #target, Self>) { #(#visits)* #(#errors)* }
             }
 
             impl #bridge::Mirror<#target> for #view {
@@ -110,6 +100,27 @@ fn structure(
             #row_key
         };
     })
+}
+
+fn path_of(target: &Type, rule: &Rule) -> syn::Result<Option<TokenStream>> {
+    let Source::Members(members) = &rule.source else {
+        return Ok(None);
+    };
+    syn::parse2(quote!(#target.#members))
+        .map(crate::keypath::expand)
+        .map(Some)
+}
+
+fn conversion_of(field: &Ident, conversion: &Conversion) -> TokenStream {
+    match conversion {
+        Conversion::Plain => {
+            quote_spanned!(field.span()=> { struct #field {} impl __bridge::Plain for #field {} #field {} })
+        }
+        Conversion::Parsed => quote!(__bridge::Parsed),
+        Conversion::ParsedWith(pair) => quote!(__bridge::ParsedWith(#pair::show, #pair::parse)),
+        Conversion::With(pair) => quote!(__bridge::With(#pair::show, #pair::parse)),
+        Conversion::OneOf(choices) => quote!(__bridge::OneOf(&#choices[..])),
+    }
 }
 
 fn enumeration(

@@ -39,6 +39,7 @@ pub(super) enum Source {
 pub(super) enum Conversion {
     Plain,
     Parsed,
+    ParsedWith(syn::ExprPath),
     With(syn::ExprPath),
     OneOf(Expr),
 }
@@ -111,7 +112,10 @@ impl Parse for Conversion {
         if input.is_empty() || input.peek(Token![,]) {
             Ok(Self::Plain)
         } else if input.parse::<Option<keyword::parsed>>()?.is_some() {
-            Ok(Self::Parsed)
+            match input.parse::<Option<keyword::with>>()? {
+                Some(_) => input.parse().map(Self::ParsedWith),
+                None => Ok(Self::Parsed),
+            }
         } else if input.parse::<Option<keyword::with>>()?.is_some() {
             input.parse().map(Self::With)
         } else if input.parse::<Option<Token![in]>>()?.is_some() {

@@ -1,12 +1,13 @@
 //! The ways in which the options of `mirror` can convert one field.
 
-use std::marker::PhantomData;
+use std::fmt::Display;
+use std::str::FromStr;
 
-use keyway_binding::State;
+use keyway_binding::{ParsedField, State};
 use slint::SharedString;
 
 use super::site::Site;
-use super::text::{self, Parsable};
+use super::text;
 use super::{Mirror, View};
 
 /// Converts between a member of type `T` and a field of type `Field`.
@@ -22,16 +23,12 @@ pub trait Conversion<T, Field> {
     fn write(&self, field: &Field, shown: &Field, site: &Site<'_, T>);
 }
 
-/// By the field's own [`Mirror`]. `Name` is named after the field, for the compiler's messages.
-pub struct Plain<Name>(PhantomData<Name>);
-
-impl<Name> Plain<Name> {
-    /// The conversion.
-    pub const NEW: Self = Self(PhantomData);
-}
+/// By the field's own [`Mirror`]. The macro names a type after the field and gives it this trait,
+/// which puts that name in the compiler's messages.
+pub trait Plain {}
 
 #[diagnostic::do_not_recommend]
-impl<Name, T: State, Field: Mirror<T>> Conversion<T, Field> for Plain<Name> {
+impl<Name: Plain, T: State, Field: Mirror<T>> Conversion<T, Field> for Name {
     fn follow(&self, site: &Site<'_, T>) -> Field {
         Field::follow(site)
     }
@@ -79,15 +76,34 @@ where
     }
 }
 
-/// As text that keeps its draft.
+/// As text that keeps its draft, by `FromStr` and `Display`.
 pub struct Parsed;
 
-impl<T: Parsable> Conversion<T, SharedString> for Parsed {
+impl<T: State + Display + FromStr<Err: Display>> Conversion<T, SharedString> for Parsed {
     fn follow(&self, site: &Site<'_, T>) -> SharedString {
-        text::follow(site)
+        text::follow(site, ParsedField::standard)
     }
 
     fn write(&self, field: &SharedString, _: &SharedString, site: &Site<'_, T>) {
-        text::write(field, site);
+        text::write(field, site, ParsedField::standard);
+    }
+}
+
+/// As text that keeps its draft, by a pair of functions.
+pub struct ParsedWith<Show, Parse>(pub Show, pub Parse);
+
+impl<T: State, Error: Display, Show, Parse> Conversion<T, SharedString> for ParsedWith<Show, Parse>
+where
+    Show: Fn(&T) -> String + Copy + 'static,
+    Parse: Fn(&str) -> Result<T, Error> + Copy + 'static,
+{
+    fn follow(&self, site: &Site<'_, T>) -> SharedString {
+        text::follow(site, |value| ParsedField::custom(value, self.1, self.0))
+    }
+
+    fn write(&self, field: &SharedString, _: &SharedString, site: &Site<'_, T>) {
+        text::write(field, site, |value| {
+            ParsedField::custom(value, self.1, self.0)
+        });
     }
 }

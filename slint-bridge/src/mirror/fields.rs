@@ -41,8 +41,8 @@ impl<'a, T: State, V: Fields<T>> Pass<'a, T, V> {
         }
     }
 
-    /// A field that says why the text of the field at `index` does not parse.
-    pub fn error<P: MemberPath<T, Value: text::Parsable>>(
+    /// A field that says why the text of the field at `index` does not parse. It comes after that.
+    pub fn error<P: MemberPath<T>>(
         &mut self,
         index: usize,
         access: fn(&mut V) -> &mut SharedString,

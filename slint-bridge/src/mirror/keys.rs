@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
-use keyway_binding::{AnyBinding, Binding, State, untracked};
+use keyway_binding::{AnyBinding, Binding, ReadBinding, State, untracked};
 
 use super::Mirror;
 
@@ -95,7 +95,16 @@ pub trait RowKey<T: State>: Mirror<T> {}
 
 /// The binding that `view` shows. It is `None` if that is read-only, or has vanished.
 pub fn binding_of<T: State>(view: &impl RowKey<T>) -> Option<Binding<T>> {
-    let key = REGISTRY.with(|registry| registry.key(view.key()?))?;
+    place_of(view.key()?)?.downcast()
+}
+
+/// The binding that `view` shows, for reading. It is `None` if that has vanished.
+pub fn read_binding_of<T: State>(view: &impl RowKey<T>) -> Option<ReadBinding<T>> {
+    place_of(view.key()?)?.downcast_read_only()
+}
+
+fn place_of(number: i32) -> Option<AnyBinding> {
+    let key = REGISTRY.with(|registry| registry.key(number))?;
     let binding = key.binding.borrow().clone();
-    untracked(|| binding.is_present()).then(|| binding.downcast())?
+    untracked(|| binding.is_present()).then_some(binding)
 }

@@ -15,7 +15,7 @@ use keyway_lens::collections::List;
 use slint::ModelRc;
 
 use crate::model;
-pub use keys::{RowKey, binding_of};
+pub use keys::{RowKey, binding_of, read_binding_of};
 pub(crate) use live::Live;
 use site::{Either, Site};
 
@@ -49,6 +49,10 @@ impl<T: State + Default> View for T {}
     note = "a binding of a list or an `Option` goes to `Bridge::bind`; `Bridge::model` shows a binding as one row"
 )]
 pub trait Mirror<T: State>: View {
+    /// The field that edits an `Option<T>`, if this is the text of a number.
+    #[doc(hidden)]
+    const OPTIONAL_FIELD: Option<text::MakeField<Option<T>>> = None;
+
     /// The view of `value`.
     fn show(value: &T) -> Self;
 
@@ -71,6 +75,12 @@ pub trait Mirror<T: State>: View {
     #[doc(hidden)]
     fn list<Items: List<Item = T> + State>(site: &Site<'_, Items>) -> ModelRc<Self> {
         by_slot(site)
+    }
+
+    /// The view of a `None`, where an `Option<T>` shows as a scalar.
+    #[doc(hidden)]
+    fn absent() -> Self {
+        Self::default()
     }
 
     /// The view's `key` field, if it has one.

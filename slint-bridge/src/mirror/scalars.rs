@@ -50,7 +50,7 @@ identical!(
 
 mirrors! {
     // A number that is too large for Slint shows as the nearest that it has.
-    i32: i8, i16, i64, i128, isize, u8, u16, u32, u64, u128, usize =>
+    i32: i8, i16, i64, i128, isize, u8, u16, u32, u64, u128 =>
         |&value| value as f64 as i32,
         |&view| i128::from(view).fit();
     f32: i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize =>
@@ -98,6 +98,21 @@ mirrors! {
         |view| if let Brush::SolidColor(color) = view { color.parse() } else { None };
 }
 
+/// An index. Slint's widgets say -1 for none.
+impl Mirror<usize> for i32 {
+    fn show(value: &usize) -> Self {
+        (*value).try_into().unwrap_or(Self::MAX)
+    }
+
+    fn parse(&self) -> Option<usize> {
+        (*self).try_into().ok()
+    }
+
+    fn absent() -> Self {
+        -1
+    }
+}
+
 trait Fit {
     fn fit<Number: TryFrom<i128>>(self) -> Option<Number>;
 }
@@ -108,39 +123,20 @@ impl Fit for i128 {
     }
 }
 
-/// `None` shows as zero, false or clear, and any edit makes a `Some`.
+/// `None` shows as zero, false or clear, or as -1 for an index. An edit that fits makes a `Some`.
 macro_rules! optional {
     ($($view:ty),+) => {$(
         impl<T: State> Mirror<Option<T>> for $view where Self: Mirror<T> {
             fn show(value: &Option<T>) -> Self {
-                value.as_ref().map(<Self as Mirror<T>>::show).unwrap_or_default()
+                value.as_ref().map_or_else(<Self as Mirror<T>>::absent, <Self as Mirror<T>>::show)
             }
 
             fn parse(&self) -> Option<Option<T>> {
-                <Self as Mirror<T>>::parse(self).map(Some)
+                let value = <Self as Mirror<T>>::parse(self);
+                (value.is_some() || *self == <Self as Mirror<T>>::absent()).then_some(value)
             }
         }
     )+};
 }
 
 optional!(bool, i32, i64, f32, Color, Brush, Image);
-
-/// `None` shows as no text, and deleting all the text makes a `None`.
-impl<T: State> Mirror<Option<T>> for SharedString
-where
-    Self: Mirror<T>,
-{
-    fn show(value: &Option<T>) -> Self {
-        value
-            .as_ref()
-            .map(<Self as Mirror<T>>::show)
-            .unwrap_or_default()
-    }
-
-    fn parse(&self) -> Option<Option<T>> {
-        match self.is_empty() {
-            true => Some(None),
-            false => <Self as Mirror<T>>::parse(self).map(Some),
-        }
-    }
-}

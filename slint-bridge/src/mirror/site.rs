@@ -45,6 +45,11 @@ impl Kept {
         let own = self.own.get_or_init(|| Box::new(untracked(make)));
         own.downcast_ref().expect("a field keeps one sort of thing")
     }
+
+    /// What [`once`](Self::once) has made, if it is an `Out`.
+    pub(crate) fn made<Out: 'static>(&self) -> Option<&Out> {
+        self.own.get()?.downcast_ref()
+    }
 }
 
 /// A path that both kinds of binding can take.

@@ -1,67 +1,73 @@
-//! Values that are edited as text. The text stays as it was typed, whether it parses or not.
+//! Values that are edited as text. A [`ParsedField`] keeps the text as it was typed.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
-use keyway_binding::{Binding, State, Store};
-use slint::{SharedString, ToSharedString};
+use keyway_binding::{Binding, DecimalMark, Number, ParsedField, State};
+use slint::SharedString;
 
 use super::Mirror;
-use super::site::Site;
+use super::site::{Either, Site};
 
-/// A value that can be edited as text.
-pub trait Parsable: State + Display + FromStr<Err: Display> {}
+/// Makes the field that edits a binding.
+pub(super) type MakeField<T> = fn(&Binding<T>) -> ParsedField<T>;
 
-impl<T: State + Display + FromStr<Err: Display>> Parsable for T {}
-
-/// What was typed, and the value that the place had just after.
-type Draft<T> = Binding<Option<(SharedString, T)>>;
-
-fn draft<'a, T: Parsable>(site: &Site<'a, T>) -> &'a Draft<T> {
-    site.kept.once(|| Store::new(None).binding())
-}
-
-pub(crate) fn follow<T: Parsable>(site: &Site<'_, T>) -> SharedString {
-    site.with(|value| match draft(site).get() {
-        Some((text, then)) if then == *value => text,
-        _ => value.to_shared_string(),
+fn field<'a, T: State>(
+    site: &Site<'a, T>,
+    make: impl FnOnce(&Binding<T>) -> ParsedField<T>,
+) -> &'a ParsedField<T> {
+    site.kept.once(|| match site.binding() {
+        Either::Writable(binding) => make(binding),
+        Either::ReadOnly(binding) => {
+            let binding = binding.clone();
+            make(&Binding::new(move || binding.get(), drop))
+        }
     })
 }
 
-pub(crate) fn error<T: Parsable>(site: &Site<'_, T>) -> SharedString {
-    let error = follow(site).trim().parse::<T>().err();
-    error
-        .map(|error| error.to_shared_string())
-        .unwrap_or_default()
+pub(crate) fn follow<T: State>(
+    site: &Site<'_, T>,
+    make: impl FnOnce(&Binding<T>) -> ParsedField<T>,
+) -> SharedString {
+    field(site, make).text().with(SharedString::show)
 }
 
-pub(crate) fn write<T: Parsable>(text: &SharedString, site: &Site<'_, T>) {
-    let value: Option<T> = text.trim().parse().ok();
-    site.set_if_edited(&true, &false, |_| value.clone());
-    draft(site).set(Some((
-        text.clone(),
-        value.unwrap_or_else(|| site.with(T::clone)),
-    )));
+pub(crate) fn write<T: State>(
+    text: &SharedString,
+    site: &Site<'_, T>,
+    make: impl FnOnce(&Binding<T>) -> ParsedField<T>,
+) {
+    if let Either::Writable(_) = site.binding() {
+        field(site, make).text().set(text.into());
+    }
+}
+
+/// Why the text that [`follow`] gave does not parse.
+pub(crate) fn error<T: State>(site: &Site<'_, T>) -> SharedString {
+    let error = site
+        .kept
+        .made()
+        .and_then(|field: &ParsedField<T>| field.error().get());
+    error.unwrap_or_default().into()
 }
 
 macro_rules! numbers {
     ($($number:ty),+) => {$(
         impl Mirror<$number> for SharedString {
+            const OPTIONAL_FIELD: Option<MakeField<Option<$number>>> = Some(ParsedField::new);
+
             fn show(value: &$number) -> Self {
-                value.to_shared_string()
+                value.to_typed(DecimalMark::Point).into()
             }
 
             fn parse(&self) -> Option<$number> {
-                self.trim().parse().ok()
+                Number::from_typed(self, DecimalMark::Point).ok()
             }
 
             fn follow(site: &Site<'_, $number>) -> Self {
-                follow(site)
+                follow(site, ParsedField::new)
             }
 
             fn write(&self, shown: &Self, site: &Site<'_, $number>) {
                 if self != shown {
-                    write(self, site);
+                    write(self, site, ParsedField::new);
                 }
             }
         }
@@ -71,3 +77,37 @@ macro_rules! numbers {
 numbers!(
     i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, f32, f64
 );
+
+/// `None` shows as no text, and deleting all the text makes a `None`.
+impl<T: State> Mirror<Option<T>> for SharedString
+where
+    Self: Mirror<T>,
+{
+    fn show(value: &Option<T>) -> Self {
+        value
+            .as_ref()
+            .map(<Self as Mirror<T>>::show)
+            .unwrap_or_default()
+    }
+
+    fn parse(&self) -> Option<Option<T>> {
+        match self.is_empty() {
+            true => Some(None),
+            false => <Self as Mirror<T>>::parse(self).map(Some),
+        }
+    }
+
+    fn follow(site: &Site<'_, Option<T>>) -> Self {
+        match <Self as Mirror<T>>::OPTIONAL_FIELD {
+            Some(make) => follow(site, make),
+            None => site.with(<Self as Mirror<Option<T>>>::show),
+        }
+    }
+
+    fn write(&self, shown: &Self, site: &Site<'_, Option<T>>) {
+        match <Self as Mirror<T>>::OPTIONAL_FIELD {
+            Some(make) if self != shown => write(self, site, make),
+            _ => site.set_if_edited(self, shown, <Self as Mirror<Option<T>>>::parse),
+        }
+    }
+}

@@ -26,6 +26,17 @@ pub(crate) struct Presenter<R: ModelSource, V> {
     pub(crate) parse: fn(&V) -> Option<R::Item>,
 }
 
+impl<R: ModelSource, V> Presenter<R, V> {
+    /// For rows that are found by their index, and that Slint cannot add.
+    pub(crate) fn keyless(live: impl Fn(&R::Row) -> Live<V> + 'static) -> Self {
+        Self {
+            live: Box::new(live),
+            key: |_| None,
+            parse: |_| None,
+        }
+    }
+}
+
 type Row<R, V> = ShownRow<<R as ModelSource>::Row, V>;
 
 pub(crate) struct LazyModel<R: ModelSource, V> {
@@ -140,6 +151,9 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
 
     /// Tells Slint how the list differs from what it believes.
     fn rearrange(&self, new: usize) {
+        if self.shown.len() > self.sweep_above.get() {
+            self.sweep();
+        }
         let lengths = Lengths {
             old: self.len.get(),
             new,

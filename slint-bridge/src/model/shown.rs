@@ -1,6 +1,7 @@
 //! The rows that Slint has asked for.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use keyway_binding::Subscription;
@@ -21,7 +22,7 @@ pub(super) struct ShownRow<Row, V> {
 
 /// The rows in the order of their index. No borrow outlasts a call, since Slint calls back into a
 /// model from inside its notices.
-pub(super) struct Shown<Row, V>(RefCell<Vec<Rc<ShownRow<Row, V>>>>);
+pub(super) struct Shown<Row, V>(RefCell<VecDeque<Rc<ShownRow<Row, V>>>>);
 
 impl<Row, V> Shown<Row, V> {
     pub(super) fn new() -> Self {
@@ -33,7 +34,7 @@ impl<Row, V> Shown<Row, V> {
     }
 
     pub(super) fn all(&self) -> Vec<Rc<ShownRow<Row, V>>> {
-        self.0.borrow().clone()
+        self.0.borrow().iter().cloned().collect()
     }
 
     pub(super) fn at(&self, index: usize) -> Option<Rc<ShownRow<Row, V>>> {
@@ -52,6 +53,6 @@ impl<Row, V> Shown<Row, V> {
     pub(super) fn replace(&self, mut rows: Vec<Rc<ShownRow<Row, V>>>) {
         rows.sort_by_key(|row| (row.index.get(), !row.is_wanted.get()));
         rows.dedup_by_key(|row| row.index.get());
-        self.0.replace(rows);
+        self.0.replace(rows.into());
     }
 }

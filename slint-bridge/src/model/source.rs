@@ -1,6 +1,9 @@
 //! What a model can show.
 
-use keyway_binding::{AnyBinding, Bindable, Binding, ForEach, ReadBinding, RowId, State};
+use keyway_binding::{
+    AnyBinding, Bindable, Binding, BindingKind, ForEach, ReadBinding, RowBinding, RowId, RowView,
+    Rows, Selection, State, Tree,
+};
 use keyway_lens::kind::ReadOnly;
 
 /// Bindings in an order: a [`ForEach`], a view of one, a selection, or one binding as one row.
@@ -34,32 +37,45 @@ pub trait ModelSource: Clone + 'static {
     }
 }
 
-/// The reading half of [`ModelSource`], for a type with the methods that `ForEach` has.
+/// The reading half of [`ModelSource`], for a type that has [`Rows`].
 macro_rules! indexed {
-    ($binding:ident) => {
-        type Item = Item;
-        type Row = $binding<Item>;
+    () => {
+        type Item = <Self as Rows>::Item;
+        type Row = RowBinding<Self>;
 
         fn row_count(&self) -> usize {
-            self.len()
+            Rows::len(self)
         }
 
         fn row_by_index(&self, index: usize) -> Option<Self::Row> {
-            self.row_at(index)
+            Rows::row_at(self, index)
         }
 
         fn index_of_row(&self, row: &Self::Row) -> Option<usize> {
-            self.position_of(row)
+            Rows::position_of(self, row)
         }
     };
 }
 
 impl<Item: State, Id: RowId> ModelSource for ForEach<Item, Id, ReadOnly> {
-    indexed!(ReadBinding);
+    indexed!();
+}
+
+impl<Item: State, Id: RowId> ModelSource for RowView<Item, Id, ReadOnly> {
+    indexed!();
+}
+
+impl<Node: State, Id: RowId, K: BindingKind> ModelSource for Tree<Node, Id, K> {
+    indexed!();
+}
+
+/// The selected row, or none.
+impl<List: Rows> ModelSource for Selection<List> {
+    indexed!();
 }
 
 impl<Item: State, Id: RowId> ModelSource for ForEach<Item, Id> {
-    indexed!(Binding);
+    indexed!();
 
     fn insert_row(&self, index: usize, item: Item) -> bool {
         self.insert(index, item);
@@ -69,6 +85,27 @@ impl<Item: State, Id: RowId> ModelSource for ForEach<Item, Id> {
     fn remove_row(&self, index: usize) -> bool {
         self.remove_at(index).is_some()
     }
+}
+
+/// Slint's `insert` and `remove` change the whole list.
+impl<Item: State, Id: RowId> ModelSource for RowView<Item, Id> {
+    indexed!();
+
+    fn insert_row(&self, index: usize, item: Item) -> bool {
+        let index = index_in_source(self, index).unwrap_or_else(|| self.source().len());
+        self.source().insert_row(index, item)
+    }
+
+    fn remove_row(&self, index: usize) -> bool {
+        index_in_source(self, index).is_some_and(|index| self.source().remove_row(index))
+    }
+}
+
+fn index_in_source<Item: State, Id: RowId>(
+    view: &RowView<Item, Id>,
+    index: usize,
+) -> Option<usize> {
+    view.source().position_of(&view.row_at(index)?)
 }
 
 /// The reading half of [`ModelSource`], for a type that has one row or none.

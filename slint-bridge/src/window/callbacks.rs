@@ -33,7 +33,8 @@ impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
     }
 
     /// As [`on`](Self::on), for a callback that passes a row: `act` gets that row's binding. If the
-    /// row has vanished or is read-only, the call is dropped and logged.
+    /// row has vanished or is read-only, the call is dropped and logged; for read-only rows, use
+    /// [`on_value`](Self::on_value) and [`read_binding_of`](crate::read_binding_of).
     pub fn on_row<Input: Clone + 'static, T: State, Row: RowKey<T>, Out>(
         &self,
         on: impl FnOnce(&Ui, Box<dyn FnMut(Row)>),

@@ -3,6 +3,7 @@
 mod callbacks;
 mod environment;
 mod properties;
+mod tables;
 mod tether;
 
 use std::any::Any;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use keyway::prelude::*;
-use keyway::slint::{Bridge, model};
+use keyway::slint::{Bridge, model, model_with};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use slint::{Model, ModelExt, ModelRc};
@@ -83,6 +83,26 @@ fn rows_that_scrolled_away_are_let_go() {
         converted.get()
     );
     assert_eq!(ui.values("Lists::lazy").last().unwrap(), "1999!");
+}
+
+#[test]
+fn rows_read_from_rust_are_let_go_without_an_event_loop() {
+    let (rows, converted) = (items([""; 0]).rows(), Rc::new(Cell::new(0)));
+    let count = converted.clone();
+    let model = model_with(&rows, move |_, _: &mut ItemView| {
+        count.update(|count| count + 1)
+    });
+    for id in 0..2000 {
+        rows.push(Item::new(id, id));
+        model.row_data(id as usize).unwrap();
+    }
+    converted.set(0);
+    (0..2000).for_each(|id| rows.row(&id).unwrap().name().set("new".into()));
+    assert!(
+        converted.get() <= 140,
+        "{} rows are observed",
+        converted.get()
+    );
 }
 
 #[test]

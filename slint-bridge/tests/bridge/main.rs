@@ -5,8 +5,10 @@ mod event_loop;
 mod inspector;
 mod lists;
 mod mirrors;
+mod mistakes;
 mod state;
 mod support;
+mod views;
 mod widgets;
 mod windows;
 

@@ -1,12 +1,12 @@
 //! What each sort of field shows, and what an edit of it writes.
 
 use keyway::prelude::*;
-use keyway::slint::{Mirror, binding_of, model, model_with};
+use keyway::slint::{Mirror, binding_of, model, model_with, read_binding_of};
 use slint::{Color, Model, ModelRc, SharedString, VecModel};
 
-use crate::state::{Hotel, Route, Status, Trip, trip};
+use crate::state::{Hotel, Route, Server, Status, Trip, trip};
 use crate::support::edit;
-use crate::ui::{HotelView, RouteView, StatusView, TripView};
+use crate::ui::{HotelView, RouteView, ServerView, StatusView, TripView};
 
 fn shown() -> (Binding<Trip>, ModelRc<TripView>) {
     let trip = Store::new(trip()).binding();
@@ -105,6 +105,7 @@ fn nothing_beneath_a_read_only_binding_is_written() {
     edit(&view.stops, 0, |stop| stop.name = "Bern".into());
     assert!(view.tags.push_row("new".into()).is_err() && view.tags.remove_row(0).is_err());
     assert!(binding_of(&view).is_none());
+    assert_eq!(read_binding_of(&view), Some(state.to_read_only()));
     assert_eq!((view.town.as_str(), state.get()), ("Oslo", trip()));
 }
 
@@ -230,4 +231,55 @@ fn numbers_at_their_limits_are_clamped_to_show_and_refused_to_write() {
     for view in [255.5, -0.6, f32::NAN, f32::MAX] {
         assert_eq!(Mirror::<u8>::parse(&view), None);
     }
+}
+
+#[test]
+fn parsed_fields_keep_their_draft_and_say_what_is_wrong() {
+    let server = Server {
+        address: [192, 0, 2, 1].into(),
+        mask: 15,
+        load: None,
+        port: 80,
+    };
+    let state = Store::new(server.clone()).binding();
+    let model: ModelRc<ServerView> = model(&state);
+    let view = edit(&model, 0, |view| {
+        (view.address, view.mask) = ("192.0.".into(), "fg".into());
+        (view.load, view.port) = ("2.".into(), "81".into());
+    });
+    assert_eq!(
+        [view.address, view.mask, view.load, view.port],
+        ["192.0.", "fg", "2.", "80"]
+    );
+    assert!(!view.bad_address.is_empty() && view.bad_mask == "Enter two hex digits");
+    assert_eq!(
+        state.get(),
+        Server {
+            load: Some(2.0),
+            ..server.clone()
+        }
+    );
+
+    let view = edit(&model, 0, |view| {
+        (view.address, view.mask, view.load) = (" 192.0.2.7".into(), "F0".into(), " ".into());
+    });
+    assert_eq!([view.mask, view.bad_address, view.bad_mask], ["F0", "", ""]);
+    assert_eq!(
+        state.get(),
+        Server {
+            address: [192, 0, 2, 7].into(),
+            mask: 240,
+            ..server
+        }
+    );
+}
+
+#[test]
+fn no_index_is_minus_one() {
+    assert_eq!(
+        (i32::show(&None::<usize>), i32::show(&None::<u32>)),
+        (-1, 0)
+    );
+    let parsed: [Option<Option<usize>>; 3] = [-2, -1, 0].map(|view: i32| view.parse());
+    assert_eq!(parsed, [None, Some(None), Some(Some(0))]);
 }

@@ -131,3 +131,30 @@ pub(crate) fn items(names: impl IntoIterator<Item: ToString>) -> Binding<Vec<Ite
     let items = (0..).zip(names).map(|(id, name)| Item::new(id, name));
     Store::new(items.collect()).binding()
 }
+
+#[derive(Clone, Debug, PartialEq, KeyPaths)]
+pub(crate) struct Folder {
+    #[keyway(id)]
+    pub(crate) id: u32,
+    pub(crate) name: String,
+    pub(crate) folders: Vec<Folder>,
+}
+
+#[derive(Clone, Debug, PartialEq, KeyPaths)]
+pub(crate) struct Server {
+    pub(crate) address: Ipv4Addr,
+    pub(crate) mask: u8,
+    pub(crate) load: Option<f64>,
+    #[keyway(readonly)]
+    pub(crate) port: u16,
+}
+
+pub(crate) mod hex {
+    pub(crate) fn show(mask: &u8) -> String {
+        format!("{mask:x}")
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<u8, &'static str> {
+        u8::from_str_radix(text, 16).or(Err("Enter two hex digits"))
+    }
+}

@@ -211,6 +211,8 @@ fn a_number_field_keeps_its_text_as_typed() {
         (ui.value("Form::number"), ui.value("Form::problem")),
         ("4".into(), "".into())
     );
+    state.number().set(2.7);
+    assert_eq!(ui.value("Form::number"), "2.7");
 }
 
 fn plain(rule: fn(&Fields, Fields) -> Fields) -> (Plain, Binding<Fields>) {
