@@ -18,6 +18,8 @@ use slot::{Provider, Slot};
 /// The values of its parent, or the defaults, with some modifiers applied in order.
 pub(crate) struct Layer<Values: OpenRecord> {
     parent: Option<Rc<Self>>,
+    /// Whether readers link here even while nothing is modified.
+    is_root: bool,
     modifiers: RefCell<Vec<Modifier<Values>>>,
     /// One for each part that was read here or beneath.
     slots: RefCell<HashMap<Part, Rc<Slot<Values>>>>,
@@ -25,8 +27,18 @@ pub(crate) struct Layer<Values: OpenRecord> {
 
 impl<Values: OpenRecord> Layer<Values> {
     pub(crate) fn new(parent: Option<&Rc<Self>>) -> Rc<Self> {
+        Self::beneath(parent, parent.is_none())
+    }
+
+    /// A layer whose first `set` of an entry is as cheap as the rest: no reader has to link anew.
+    pub(crate) fn root(defaults: &Rc<Self>) -> Rc<Self> {
+        Self::beneath(Some(defaults), true)
+    }
+
+    fn beneath(parent: Option<&Rc<Self>>, is_root: bool) -> Rc<Self> {
         Rc::new(Self {
             parent: parent.cloned(),
+            is_root,
             modifiers: RefCell::default(),
             slots: RefCell::default(),
         })
@@ -98,13 +110,7 @@ impl<Values: OpenRecord> Layer<Values> {
     }
 
     fn provider(&self, part: Part) -> Provider<Values> {
-        let make = || {
-            Rc::new(Slot::new(
-                part,
-                self.parent.clone(),
-                &self.modifiers.borrow(),
-            ))
-        };
+        let make = || Rc::new(Slot::new(part, self));
         let mut slots = self.slots.borrow_mut();
         slots.entry(part).or_insert_with(make).provider.clone()
     }
@@ -164,5 +170,29 @@ fn modifier<S: Step<Root: 'static> + 'static>(
         part: Part::of(&*path),
         replaces,
         apply: Rc::new(move |values, inherited| apply(&path, values, inherited)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use keyway_lens::keypath;
+
+    use super::*;
+    use crate::{EnvironmentValues, StandardEntries};
+
+    #[test]
+    fn no_reader_links_anew_when_the_root_sets_an_entry() {
+        let root = Layer::root(&Layer::new(None));
+        let (child, path) = (
+            Layer::new(Some(&root)),
+            keypath!(EnvironmentValues.is_enabled),
+        );
+        let _linked = child
+            .provider_of(&path)
+            .on_change(|| panic!("the link moved"));
+        root.set(path, || false);
+        assert!(!child.read(path).get());
+        root.unset(path);
+        assert!(child.read(path).get());
     }
 }

@@ -3,8 +3,6 @@
 //! Readers depend on the nearest layer that modifies the part, not on each layer between. So a new
 //! value costs only its readers, and the way there is looked up again only when it changes.
 
-use std::rc::Rc;
-
 use keyway_binding::{Binding, ReadBinding, Store, derived};
 use keyway_lens::record::OpenRecord;
 
@@ -21,12 +19,9 @@ pub(super) struct Slot<Values: OpenRecord> {
 }
 
 impl<Values: OpenRecord> Slot<Values> {
-    pub(super) fn new(
-        part: Part,
-        parent: Option<Rc<Layer<Values>>>,
-        all: &[Modifier<Values>],
-    ) -> Self {
-        let relevant = relevant(part, all);
+    pub(super) fn new(part: Part, layer: &Layer<Values>) -> Self {
+        let (parent, is_root) = (layer.parent.clone(), layer.is_root);
+        let relevant = relevant(part, &layer.modifiers.borrow());
         let is_modified = Store::new(!relevant.is_empty()).binding();
         let modifiers = Store::new(relevant).binding();
         let own = derived({
@@ -36,7 +31,7 @@ impl<Values: OpenRecord> Slot<Values> {
         let provider = derived({
             let is_modified = is_modified.clone();
             move || match &parent {
-                Some(parent) if !is_modified.get() => parent.provider(part).get(),
+                Some(parent) if !is_root && !is_modified.get() => parent.provider(part).get(),
                 _ => own.clone(),
             }
         });

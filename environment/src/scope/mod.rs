@@ -50,7 +50,7 @@ impl Environment {
     pub fn new() -> Self {
         let defaults = Layer::new(None);
         Self(Rc::new(Node {
-            values: Layer::new(Some(&defaults)),
+            values: Layer::root(&defaults),
             defaults,
             focus: Focus::root(),
             container: Weak::new(),
