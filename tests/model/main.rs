@@ -5,6 +5,7 @@
 //! sequence prints its steps and its trace.
 
 mod actions;
+mod long_lists;
 mod model;
 mod oracle;
 mod parts;
