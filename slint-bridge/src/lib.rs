@@ -1,6 +1,6 @@
 //! Keeps a Slint window in step with Keyway bindings, in both directions.
 //!
-//! [`mirror`] pairs a struct of a `.slint` file with a Rust type, and a [`Bridge`] ties the
+//! [`mirror`](macro@mirror) pairs a struct of a `.slint` file with a Rust type, and a [`Bridge`] ties the
 //! properties and callbacks of a window to bindings.
 
 // Lets the macros name this crate from inside it.
@@ -18,7 +18,7 @@ pub use mirror::{Mirror, RowKey, View, binding_of, read_binding_of};
 pub use model::{Extras, ModelSource, model, model_with};
 pub use window::{Bridge, focus};
 
-/// What [`mirror`] expands to. Not part of the stable interface.
+/// What [`mirror`](macro@mirror) expands to. Not part of the stable interface.
 #[doc(hidden)]
 pub mod __private {
     pub use keyway_binding::State;

@@ -26,7 +26,7 @@ impl<T: State + Default> View for T {}
 
 /// A Slint type that can show a `T`.
 ///
-/// [`mirror`](crate::mirror!) implements it for the structs and enums of a `.slint` file. Implement
+/// [`mirror`](macro@crate::mirror) implements it for the structs and enums of a `.slint` file. Implement
 /// it yourself to give a type of yours a conversion wherever it appears:
 ///
 /// ```
