@@ -140,7 +140,9 @@ impl Model {
             let watched = &oracle.spots[watcher.spot];
             let expected = watcher.kind.expect(watched);
             watcher.may_run |= expected != watcher.expected || has_duplicates(&oracle, watcher);
-            watcher.may_run |= is_two_steps && watched.place.is_none();
+            // What has vanished may hear of a second step, or of a getter's owner that comes or goes.
+            let is_gone = watched.place.is_none();
+            watcher.may_run |= is_gone && (is_two_steps || watched.is_viewed);
             watcher.expected = expected;
 
             let (How::InPlace(edited), Some(own)) = (how, &watched.place) else {

@@ -223,3 +223,17 @@ fn an_index_follows_its_position_and_must_be_there_at_the_start() {
     assert!(panic_of(|| drop(app.at(keypath!(App.trip.note!)))).contains("try_at"));
     assert_eq!(app.try_at(keypath!(App.trip.note!)), None);
 }
+
+#[test]
+fn a_value_derived_from_a_computed_row_is_still_followed_after_the_row_is_back() {
+    let (trips, heard) = (app().trips(), Heard::default());
+    let nights = trips.accept_if(|_| true).rows().row(&2).unwrap().nights();
+    heard.value(&derived(move || nights.try_get()));
+    trips.set(Vec::new());
+    trips.set(vec![Trip {
+        nights: 1,
+        ..trip(2, "Bern")
+    }]);
+    trips.item(0).nights().set(2);
+    assert_eq!(heard.take(), "None Some(1) Some(2)");
+}

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use keyway_lens::shape::Shape;
 
 use super::{wake, wake_kind};
-use crate::graph::{Urgency, deep, with_stack};
+use crate::graph::{Urgency, deep, is_deriving, with_stack};
 use crate::place::{Anchor, At, Branch, Content, Kept, Link, View, Watch};
 
 /// Tells the observers in a memo's store how its root changed.
@@ -144,7 +144,8 @@ fn came_or_went(anchor: &Anchor, gone: bool) {
     anchor.each_node(|node, depth| {
         if is_row && node.is(Watch::Found) {
             wake(anchor, node, depth);
-        } else if !gone && node.is(Watch::Value) {
+        } else if !gone && node.is(Watch::Value) && !is_deriving() {
+            // If a getter brought the anchor back, its observers are awake already.
             let owed = node.observers().iter().filter(|one| one.is_owed());
             owed.for_each(|observer| observer.wake(Urgency::Dirty, depth, 0));
         }
