@@ -14,6 +14,8 @@ pub type Cell<'a> = &'a dyn Fn(&mut Meter);
 pub enum Target {
     /// Half the best peer's, or one and a half times the floor if that is more.
     HalfOfPeers,
+    /// The best peer's.
+    BestPeer,
     /// The floor times this.
     FloorTimes(f64),
     /// This many nanoseconds or bytes.
@@ -100,13 +102,16 @@ impl Report {
             .collect();
 
         let floor_times = |factor: f64| floor.map(|floor| floor.amount() * factor);
+        let best_peer = peers
+            .iter()
+            .flatten()
+            .map(|peer| peer.amount())
+            .reduce(f64::min);
         let target = match row.target {
-            Target::HalfOfPeers => (peers
-                .iter()
-                .flatten()
-                .map(|peer| peer.amount() / 2.0)
-                .reduce(f64::min))
-            .map(|half| half.max(floor_times(1.5).unwrap_or(0.0))),
+            Target::HalfOfPeers => {
+                best_peer.map(|best| floor_times(1.5).unwrap_or(0.0).max(best / 2.0))
+            }
+            Target::BestPeer => best_peer,
             Target::FloorTimes(factor) => floor_times(factor),
             Target::AtMost(limit) => Some(limit),
         };

@@ -1,11 +1,14 @@
 //! The workloads, one module for each topic.
 
+mod building;
 mod environment;
 mod growth;
 mod key_paths;
 mod lists;
 mod motion;
 mod reactive;
+#[cfg(feature = "slint")]
+mod window;
 mod workers;
 
 use crate::report::Report;
@@ -15,8 +18,11 @@ pub fn run(report: &mut Report) {
     key_paths::run(report);
     report.table(&["baseline"]);
     lists::run(report);
+    #[cfg(feature = "slint")]
+    window::run(report);
     environment::run(report);
     motion::run(report);
     workers::run(report);
+    building::run(report);
     growth::run(report);
 }
