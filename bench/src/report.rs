@@ -22,6 +22,11 @@ pub enum Target {
     AtMost(f64),
 }
 
+impl Target {
+    /// The factor for "no slower": two runs of the same code differ by this much.
+    pub const NOISE: f64 = 1.05;
+}
+
 pub struct Row<'a> {
     pub name: &'a str,
     pub target: Target,

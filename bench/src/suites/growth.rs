@@ -178,6 +178,38 @@ fn edit_with_snapshots(meter: &mut Meter, size: u64) {
     edit_by_id(meter, &app.items().rows());
 }
 
+fn edit_with_history(meter: &mut Meter, size: u64) {
+    let app = big(size);
+    let _history = History::new(&app);
+    edit_by_id(meter, &app.items().rows());
+}
+
+fn edit_with_trace(meter: &mut Meter, size: u64) {
+    let app = big(size);
+    let _trace = Trace::record(&app);
+    edit_by_id(meter, &app.items().rows());
+}
+
+fn undo_a_reversal(meter: &mut Meter, size: u64) {
+    let app = big(size);
+    let (_observers, history) = (observe_labels(&app.items().rows()), History::new(&app));
+    passes(meter, size, || {
+        app.update(|app| app.items.reverse());
+        assert!(history.undo());
+    });
+}
+
+fn change_a_filter(meter: &mut Meter, size: u64) {
+    let app = big(size);
+    let (count, parity) = (app.count(), app.count());
+    let view = app
+        .items()
+        .rows()
+        .filtered(move |item| (item.id + parity.get()) % 4 > 0);
+    let _changes = view.sorted_by(|a, b| a.name.cmp(&b.name)).changes(|_| ());
+    passes(meter, size, || count.update(|count| *count += 1));
+}
+
 fn queue(meter: &mut Meter, size: u64) {
     let rows = Store::new((0..size).map(item).collect::<VecDeque<_>>())
         .binding()
@@ -266,11 +298,18 @@ const CASES: &[Case] = &[
         write_in_list_observer,
     ),
     ("the same, with `Snapshots`", edit_with_snapshots),
+    ("the same, with `History`", edit_with_history),
+    ("the same, with `Trace`", edit_with_trace),
     ("edit an observed map entry", edit_entry),
     ("write under an observer of the root", observe_root),
     ("`VecDeque`: push, pop the front, edit", queue),
     ("push through a new `ForEach` each time", push_unheld),
     ("reverse by `update` on the root, per row", update_root),
+    ("the same and its undo, per row", undo_a_reversal),
+    (
+        "change the filter of a sorted view, per row",
+        change_a_filter,
+    ),
     ("create and drop effects on one place", churn_on_one_place),
     (
         "reverse under an effect on every row, per row",

@@ -130,7 +130,7 @@ pub fn run(report: &mut Report) {
 
     row(
         "K1 read through a literal",
-        Target::FloorTimes(1.05),
+        Target::FloorTimes(Target::NOISE),
         &|meter| {
             reads(meter, keypath!(Root.a.b.c.value), root(), |path, root| {
                 path.get(root)

@@ -7,6 +7,8 @@ mod key_paths;
 mod lists;
 mod motion;
 mod reactive;
+mod undo;
+mod views;
 #[cfg(feature = "slint")]
 mod window;
 mod workers;
@@ -20,9 +22,11 @@ pub fn run(report: &mut Report) {
     lists::run(report);
     #[cfg(feature = "slint")]
     window::run(report);
+    views::run(report);
     environment::run(report);
     motion::run(report);
     workers::run(report);
+    undo::run(report);
     building::run(report);
     growth::run(report);
 }

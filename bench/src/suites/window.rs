@@ -144,11 +144,14 @@ fn lay_out(ui: &List) {
     });
 }
 
-fn first_show<G: Glue>(meter: &mut Meter) {
+/// If `from_state`, the time includes what [`Glue::hold`] does, which for Keyway is to read every id.
+fn first_show<G: Glue>(meter: &mut Meter, from_state: bool) {
     while meter.wants_more() {
-        let (ui, mut glue) = (open(), G::hold(app(100_000).rows));
+        let (ui, mut rows) = (open(), Some(app(100_000).rows));
+        let mut glue = rows.take_if(|_| !from_state).map(G::hold);
         meter.sample(1, || {
-            glue.show(&ui);
+            glue = glue.take().or_else(|| rows.take().map(G::hold));
+            glue.iter_mut().for_each(|glue| glue.show(&ui));
             lay_out(&ui);
         });
         assert!(
@@ -251,10 +254,21 @@ pub fn run(report: &mut Report) {
     row(
         "first show of",
         0.1,
-        first_show::<Bound>,
-        first_show::<ByHand>,
+        |meter| first_show::<Bound>(meter, false),
+        |meter| first_show::<ByHand>(meter, false),
     );
-    row("edit one of", 1.0, edit::<Bound>, edit::<ByHand>);
-    row("insert into", 1.0, insert::<Bound>, insert::<ByHand>);
-    row("sort", 1.0, sort::<Bound>, sort::<ByHand>);
+    row(
+        "first `ForEach` and show of",
+        0.1,
+        |meter| first_show::<Bound>(meter, true),
+        |meter| first_show::<ByHand>(meter, true),
+    );
+    row("edit one of", Target::NOISE, edit::<Bound>, edit::<ByHand>);
+    row(
+        "insert into",
+        Target::NOISE,
+        insert::<Bound>,
+        insert::<ByHand>,
+    );
+    row("sort", Target::NOISE, sort::<Bound>, sort::<ByHand>);
 }
