@@ -20,8 +20,8 @@ use crate::handles::{Bindable, BindingKind};
 use crate::place::{Anchor, At, Handle, Link, Place, Watch};
 use crate::state::{State, typed};
 
-/// A longer list has its ids read only when one is needed, so `list.rows().push(row)` is cheap.
-const INDEXED_AT_ONCE: usize = 16;
+/// Reading this many ids costs next to nothing.
+const SHORT_LIST: usize = 16;
 
 /// The rows of a list, each known by an id: SwiftUI's `ForEach(id:)`.
 ///
@@ -29,8 +29,8 @@ const INDEXED_AT_ONCE: usize = 16;
 /// or a new root. Rows that share an id are all kept, told apart by their order, and logged once.
 /// A list that has vanished has no rows.
 ///
-/// The first look-up by id reads every id of the list. That index lasts as long as some `ForEach`
-/// of the list, or some row, is held; so keep one if you look up often.
+/// The first `ForEach` of a list reads every id. That index lasts as long as some `ForEach` of the
+/// list, or some row, is held; so keep one if you look up often.
 ///
 /// ```
 /// use keyway_binding::prelude::*;
@@ -136,8 +136,10 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
             keyed.identity.bytes(),
             Rc::clone(&keyed) as Rc<dyn Keying>,
         );
-        if table.count() <= INDEXED_AT_ONCE {
+        let is_long = table.count() > SHORT_LIST;
+        if !is_long || !at.anchor().store().defers_indexes.get() {
             keyed.index(&table);
+            table.is_index_unused.set(is_long);
         }
         (table, keyed)
     }

@@ -49,6 +49,7 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
             keyed.log_shared_ids(table);
         }
 
+        table.is_index_unused.set(false);
         if !self.is_indexed.get() {
             read(self, table);
         }

@@ -32,6 +32,8 @@ pub(crate) struct Table {
     pub(super) update_feeds: Cell<usize>,
     /// The row that a write came through, while that write comes back from a getter.
     pub(crate) written_row: Cell<Option<usize>>,
+    /// Whether the ids of a long list were read, and none has been asked for.
+    pub(super) is_index_unused: Cell<bool>,
     columns: Columns,
     order: RefCell<Weak<Anchor>>,
     list: &'static dyn AnyList,
@@ -95,6 +97,7 @@ impl Table {
             id_bytes,
             update_feeds: Cell::new(0),
             written_row: Cell::new(None),
+            is_index_unused: Cell::new(false),
             columns: Columns::new(Type::of::<Items::Item>()),
             order: RefCell::default(),
             list: <dyn AnyList>::of::<Items>(),
@@ -237,5 +240,8 @@ impl RowLink {
 impl Drop for Table {
     fn drop(&mut self) {
         self.branch.forget_table();
+        if self.is_index_unused.get() {
+            self.branch.at().anchor().store().defers_indexes.set(true);
+        }
     }
 }

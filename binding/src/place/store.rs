@@ -22,6 +22,9 @@ pub(crate) struct StoreCore {
     has_closed: Cell<bool>,
     /// Whether some value can be reached by two anchors, as a row can by id and by position.
     pub(crate) aliased: Cell<bool>,
+    /// Set once a long list was indexed for nothing, as by `list.rows().push(row)`. From then on an
+    /// index waits for its first use, or such a line in a loop would be quadratic.
+    pub(crate) defers_indexes: Cell<bool>,
     /// The places that an `update` is editing a copy of.
     pub(crate) editing: RefCell<Vec<Location>>,
     pub(crate) listeners: RefCell<Vec<Weak<dyn Listener>>>,
