@@ -130,6 +130,10 @@ impl Model {
         for watcher in watchers.iter_mut() {
             // Rows that share an id can change places unseen.
             watcher.may_run |= has_duplicates(&oracle, watcher);
+            // A getter's list comes back with its old rows, before the getter runs again.
+            let watched = &oracle.spots[watcher.spot];
+            watcher.may_run |=
+                watched.is_viewed && watched.place.is_none() && watcher.kind.list().is_some();
         }
         let is_two_steps = oracle.write(spot, value, how);
 

@@ -1,5 +1,7 @@
 //! A binding that outlives its target.
 
+use std::collections::HashMap;
+
 use keyway::prelude::*;
 
 use crate::support::{App, Heard, Route, Trip, app, logs_of, owning, panic_of, trip};
@@ -236,4 +238,16 @@ fn a_value_derived_from_a_computed_row_is_still_followed_after_the_row_is_back()
     }]);
     trips.item(0).nights().set(2);
     assert_eq!(heard.take(), "None Some(1) Some(2)");
+}
+
+#[test]
+fn what_was_found_in_a_last_value_is_lost_when_the_owner_is_back_without_it() {
+    let state = Store::new(Some((HashMap::from([(1, 1)]), Some(2)))).binding();
+    let (owner, heard) = (state.some().unwrap(), Heard::default());
+    heard.value(&owner._0().entry(1));
+    heard.effect(move || owner._1().some().map(|payload| payload.get()));
+    state.set(None);
+    heard.take();
+    state.set(Some((HashMap::new(), None)));
+    assert_eq!(heard.take(), "None None");
 }

@@ -103,6 +103,9 @@ fn inside(at: At<'_>, step: Rc<dyn AnyInside>, watch: Watch) -> Result<Location,
     };
     let anchor = at.branch().inside(step, id, found.is_ok());
     track(At::whole(&anchor), watch, None);
+    if found.is_ok() && anchor.gone.get() {
+        track(At::whole(&anchor), Watch::Write, None);
+    }
     found.map(|()| Location::whole(anchor))
 }
 

@@ -114,7 +114,10 @@ fn vanish(anchor: &Rc<Anchor>, old: Option<View<'_>>) {
     if let Some(old) = old {
         freeze_child(anchor, old.get());
     }
-    anchor.absent.set(true);
+    if !anchor.absent.replace(true) && anchor.gone.get() {
+        // Its owner is back without it. Until now it could be found in the owner's last value.
+        wake_kind(anchor, Watch::Write);
+    }
     mark_gone(anchor);
 }
 
