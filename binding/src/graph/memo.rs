@@ -72,25 +72,43 @@ pub(crate) struct Memo {
 /// The getter of the memo at `root` may now give another value. `level` counts the recursion.
 #[inline(never)]
 pub(super) fn pass_doubt(root: &Weak<Anchor>, depth: u32, level: u32) {
-    let Some(root) = root.upgrade() else { return };
-    match root.only_node() {
-        Some(node) if node.is_whole_value() && root.owner().is_none() => {
-            for observer in node.observers() {
-                deep(level, move || {
-                    observer.wake(Urgency::Doubtful, depth, level + 1)
-                });
-            }
+    let mut next = root.upgrade();
+    while let Some(root) = next.take() {
+        let node = root
+            .only_node()
+            .filter(|node| node.is_whole_value() && root.owner().is_none());
+        let Some((last, others)) = node.as_ref().and_then(|node| node.observers().split_last())
+        else {
+            return doubt_slowly(&root, depth, level);
+        };
+        for observer in others {
+            deep(level, move || {
+                observer.wake(Urgency::Doubtful, depth, level + 1)
+            });
         }
-        _ => out_of_line(|| {
-            // A member's own depths count from its owner's root, so only the rest is added to them.
-            let depth = match At::whole(&root).depth() {
-                0 => depth,
-                own if root.is_member() => depth.saturating_sub(own - 1),
-                own => depth.saturating_sub(own + 1),
-            };
-            deep(level, || doubt(&root, depth, level + 1));
-        }),
+        // Along a chain of derived values this loops, which is faster than calling itself.
+        match last.cache() {
+            Some(cache) => {
+                next = last
+                    .mark(Urgency::Doubtful)
+                    .and_then(|is_news| is_news.then_some(cache))
+            }
+            None => deep(level, move || {
+                last.wake(Urgency::Doubtful, depth, level + 1)
+            }),
+        }
     }
+}
+
+#[cold]
+fn doubt_slowly(root: &Rc<Anchor>, depth: u32, level: u32) {
+    // A member's own depths count from its owner's root, so only the rest is added to them.
+    let depth = match At::whole(root).depth() {
+        0 => depth,
+        own if root.is_member() => depth.saturating_sub(own - 1),
+        own => depth.saturating_sub(own + 1),
+    };
+    deep(level, || doubt(root, depth, level + 1));
 }
 
 /// Tells every observer in a memo's store that its value may have changed.

@@ -135,13 +135,9 @@ impl Observer {
     /// Marks the observer for a change to a place at `depth`. `level` counts the recursion.
     #[inline(always)]
     pub(crate) fn wake(self: &Rc<Self>, urgency: Urgency, depth: u32, level: u32) {
-        let state = match (urgency, self.state.get()) {
-            (_, State::Disposed) => return,
-            (Urgency::Doubtful, state) => state.max(State::Doubtful),
-            (Urgency::Dirty, _) => State::Dirty,
+        let Some(is_news) = self.mark(urgency) else {
+            return;
         };
-        self.state.set(state);
-        let is_news = !self.told.replace(true);
         match &self.body {
             Body::Reaction(_) => {}
             _ if !is_news => return,
@@ -155,6 +151,17 @@ impl Observer {
         if is_news {
             runtime::enqueue(self);
         }
+    }
+
+    /// Raises the state, and says whether that is news to pass on. An ended observer gives `None`.
+    #[inline(always)]
+    pub(super) fn mark(&self, urgency: Urgency) -> Option<bool> {
+        self.state.set(match (urgency, self.state.get()) {
+            (_, State::Disposed) => return None,
+            (Urgency::Doubtful, state) => state.max(State::Doubtful),
+            (Urgency::Dirty, _) => State::Dirty,
+        });
+        Some(!self.told.replace(true))
     }
 
     /// A cached value did change, so a doubt becomes certain. No one else is woken.
@@ -264,6 +271,7 @@ impl Observer {
     }
 
     /// The root of the memo's store, if this is a memo's observer.
+    #[inline]
     pub(crate) fn cache(&self) -> Option<Rc<Anchor>> {
         match &self.body {
             Body::Cache(root) => root.upgrade(),

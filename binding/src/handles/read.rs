@@ -49,6 +49,15 @@ pub fn derived<T: State>(compute: impl FnMut() -> T + 'static) -> ReadBinding<T>
 impl<T: State> Place<T> {
     #[inline(always)]
     #[track_caller]
+    pub(crate) fn get(&self) -> T {
+        match self.in_plain_root() {
+            Some(at) if !is_tracking() => at.copy_number().unwrap_or_else(|| lend(at, T::clone)),
+            _ => self.with_slowly(T::clone),
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
     pub(crate) fn with<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
         match self.in_plain_root() {
             Some(at) if !is_tracking() => lend(at, reader),
@@ -105,7 +114,7 @@ macro_rules! readable {
             #[inline(always)]
             #[track_caller]
             pub fn get(&self) -> T {
-                self.0.with(T::clone)
+                self.0.get()
             }
 
             /// A copy of the value, or `None` if the target has vanished.

@@ -171,6 +171,21 @@ impl<'a> At<'a> {
         }))
     }
 
+    /// A copy of the value, if it is a number or a `bool` at a fixed offset in an unlocked root.
+    /// Copying one runs no code of the user's, so it needs no loan.
+    #[inline(always)]
+    pub(crate) fn copy_number<T: 'static>(self) -> Option<T> {
+        macro_rules! is_one_of {
+            ($($number:ty)+) => { $(self.ty.is::<$number>())||+ };
+        }
+
+        let is_number = is_one_of!(bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
+        let root = self.memory().address.get()?;
+        // SAFETY: the memory is not locked, the place holds a `T`, and `T` is `Copy`.
+        (is_number && self.ty.is::<T>() && self.anchor.is_root())
+            .then(|| unsafe { root.add(self.position.offset()).cast::<T>().read() })
+    }
+
     /// Locks the store to write this place.
     #[inline(always)]
     #[track_caller]
