@@ -251,3 +251,12 @@ fn what_was_found_in_a_last_value_is_lost_when_the_owner_is_back_without_it() {
     state.set(Some((HashMap::new(), None)));
     assert_eq!(heard.take(), "None None");
 }
+
+#[test]
+fn a_payload_behind_a_pointer_at_the_root_is_bound_to_its_id() {
+    let editing = Store::new(Some(std::sync::Arc::new(trip(7, "Oslo")))).binding();
+    let city = editing.some().unwrap().city();
+    editing.set(Some(trip(9, "Bern").into()));
+    city.set("late".into());
+    assert_eq!(editing.get(), Some(trip(9, "Bern").into()));
+}

@@ -77,11 +77,17 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pi
         shape.set_layout(#private::shape::Layout::Struct(const { &[#(#erased),*] }));
     });
     pieces.types = fields.iter().map(|field| field.ty.clone()).collect();
-    // A store's root may be a plain list of rows, which no other derive mentions.
+    // A store's root may be a plain list of rows or an option of a pointer, which no derive mentions.
     if item.generics.params.is_empty() && fields.iter().any(|field| field.role == Role::Id) {
+        let holders = [
+            quote!(vec::Vec),
+            quote!(boxed::Box),
+            quote!(rc::Rc),
+            quote!(sync::Arc),
+        ];
         pieces
             .types
-            .push(syn::parse_quote!(::std::vec::Vec<#owner>));
+            .extend(holders.map(|holder| syn::parse_quote!(::std::#holder<#owner>)));
     }
     pieces
 }
