@@ -8,6 +8,7 @@ mod following;
 mod for_each;
 mod id_index;
 mod keyed;
+mod keying;
 mod matching;
 mod slots;
 mod table;
