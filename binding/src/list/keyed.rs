@@ -204,7 +204,7 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
     }
 
     #[inline]
-    fn log_shared_ids(&self, table: &Table) {
+    pub(super) fn log_shared_ids(&self, table: &Table) {
         let shared = std::mem::take(&mut self.slots.borrow_mut().newly_shared);
         shared.iter().for_each(|id| self.id_shared(table, id));
     }
