@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::cell::Cell;
 use std::hash::BuildHasher;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use dashmap::{DashMap, Entry};
 use foldhash::fast::FixedState;
@@ -78,14 +78,26 @@ fn register(table: &Table, shapes: Vec<Shape>) {
     pending.extend(shapes);
     while let Some(shape) = pending.pop() {
         let richer = match table.entry(shape.of.id()) {
-            Entry::Vacant(entry) => Some(*entry.insert(Box::leak(Box::new(shape.clone())))),
-            Entry::Occupied(mut entry) => (entry.get().enriched_by(&shape))
-                .map(|richer| entry.insert(Box::leak(Box::new(richer)))),
+            Entry::Vacant(entry) => Some(*entry.insert(keep(shape.clone()))),
+            Entry::Occupied(mut entry) => {
+                (entry.get().enriched_by(&shape)).map(|richer| entry.insert(keep(richer)))
+            }
         };
         if richer.is_some() {
             pending.extend(shape.mentions());
         }
     }
+}
+
+/// A shape that a richer one replaced may still be in use. It stays reachable from here, so that a
+/// leak checker run on an app reports nothing of Keyway's.
+fn keep(shape: Shape) -> &'static Shape {
+    static ALL: Mutex<Vec<&'static Shape>> = Mutex::new(Vec::new());
+    let shape = &*Box::leak(Box::new(shape));
+    ALL.lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .push(shape);
+    shape
 }
 
 impl Shape {
