@@ -74,7 +74,8 @@ fn a_derived_value_that_reads_itself_is_refused() {
     let value = derived(owning!([itself] move || itself.borrow().as_ref().unwrap().get()));
     itself.replace(Some(value.clone()));
     assert!(panic_of(|| assert_eq!(value.get(), 0)).contains("reads its own value"));
-    itself.take();
+    drop((itself.take(), value));
+    assert_eq!(Rc::strong_count(&itself), 1);
 }
 
 #[test]

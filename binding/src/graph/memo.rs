@@ -163,7 +163,13 @@ impl Memo {
 
     /// Whether nothing that the getter tracks can change any more.
     pub(crate) fn is_final(&self) -> bool {
-        let is_closed = |one: &Dependency| one.anchor.store().is_closed();
+        let is_closed = |one: &Dependency| {
+            let is_own = one
+                .anchor
+                .memo()
+                .is_some_and(|memo| std::ptr::eq(memo, self));
+            is_own || one.anchor.store().is_closed()
+        };
         let dependencies = self.observer.dependencies.try_borrow();
         !self.running.get() && dependencies.is_ok_and(|all| all.iter().all(is_closed))
     }
