@@ -139,3 +139,11 @@ fn a_nan_does_not_make_a_draft_dirty() {
     app.zoom().set(f64::NAN);
     assert!(!Draft::new(&app).is_dirty().get());
 }
+
+#[test]
+fn a_draft_equals_only_its_own_clones() {
+    let nights = Store::new(2).binding();
+    let draft = Draft::new(&nights);
+    assert_eq!(draft, draft.clone());
+    assert_ne!(draft, Draft::new(&nights));
+}

@@ -158,6 +158,13 @@ impl<T> Clone for Draft<T> {
     }
 }
 
+/// Only handles to the same draft are equal, so an open dialog's draft can be state.
+impl<T> PartialEq for Draft<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.lists, &other.lists)
+    }
+}
+
 impl<T: 'static> fmt::Debug for Draft<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Draft({})", self.source.0.at())
