@@ -1,5 +1,7 @@
 //! Turns a trace into rows of a bounded size, one for each step.
 
+use std::cmp::Reverse;
+
 use keyway_lens::KeyPaths;
 
 use super::{Inspection, Inspector, shorten};
@@ -7,7 +9,7 @@ use crate::graph::Origin;
 use crate::{Binding, DifferenceKind, ForEach, State, Subscription, Trace, TraceEntry, TraceEvent};
 
 /// A step lists this many writes, and this many observers. It counts the rest.
-const LISTED: usize = 6;
+const LISTED: usize = 10;
 /// A value in the log is cut to this many characters.
 const LONGEST_VALUE: usize = 60;
 
@@ -110,10 +112,10 @@ impl LoggedStep {
             TraceEvent::Told { name, .. } if name.as_deref() == Some(super::OWN_NAME) => {}
             TraceEvent::Told { .. } if self.told.len() == LISTED => self.more_told += 1,
             TraceEvent::Told { name, watched } => {
-                let places = summarize(watched);
+                let place = summarize(watched, &self.writes);
                 self.told.push(match name {
-                    Some(name) => format!("{name} on {places}"),
-                    None => places,
+                    Some(name) => format!("{name} on {place}"),
+                    None => place,
                 });
             }
         }
@@ -139,18 +141,17 @@ fn describe(difference: &DifferenceKind) -> String {
     }
 }
 
-/// The outermost of the places that an observer watches, or the first of them and a count.
-fn summarize(watched: &[String]) -> String {
-    let is_inside = |inner: &str, outer: &str| {
-        (inner.strip_prefix(outer)).is_some_and(|rest| rest.starts_with(['.', '[', '!', '?']))
+/// The place that an observer watches which is nearest to one of `writes`, or else its first.
+fn summarize(watched: &[String], writes: &[LoggedWrite]) -> String {
+    let shared = |place: &&str| {
+        let common = |write: &LoggedWrite| {
+            let pairs = place.bytes().zip(write.path.bytes());
+            pairs.take_while(|(a, b)| a == b).count()
+        };
+        (Reverse(writes.iter().map(common).max()), place.len())
     };
-    let mut places: Vec<&str> = watched.iter().map(String::as_str).collect();
-    places.dedup_by(|later, earlier| is_inside(later, earlier));
-    let named: Vec<_> = places.iter().take(2).map(|at| without_root(at)).collect();
-    match places.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
+    let places = watched.iter().map(|place| without_root(place));
+    places.min_by_key(shared).unwrap_or_default().to_owned()
 }
 
 /// `\App.trips[id=7]` as `trips[id=7]`.

@@ -53,7 +53,9 @@ impl<T: State> Remote<T> {
             Target {
                 destination: Destination::new(&binding.0),
                 user_write: Cell::new(None),
-                _watching: binding.on_change(move || target.upgrade().iter().for_each(note_change)),
+                _watching: binding
+                    .on_change(move || target.upgrade().iter().for_each(note_change))
+                    .named("Remote"),
             }
         });
         Self {

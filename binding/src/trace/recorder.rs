@@ -131,7 +131,7 @@ impl Listener for Recorder {
     fn told(&self, observer: &Told) {
         if observer.overlaps(self.traced.at()) {
             let name = self.names.borrow().get(&observer.subscription).cloned();
-            let name = name.or_else(|| Some(ShortName(observer.name?).to_string()));
+            let name = name.or_else(|| observer.name.map(without_modules));
             let mut watched = observer.watched.clone();
             // An effect may read in the order of a `HashMap`.
             watched.sort_unstable();
@@ -139,4 +139,9 @@ impl Listener for Recorder {
             self.add(TraceEvent::Told { name, watched });
         }
     }
+}
+
+fn without_modules(name: &str) -> String {
+    // `ShortName` would turn `Totals<'_>::set_count` into `Totals<'_>set_count`.
+    ShortName(&name.replace("<'_>", "")).to_string()
 }

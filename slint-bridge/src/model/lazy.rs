@@ -78,7 +78,7 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
             let len = model.rows.row_count();
             untracked(|| model.rearrange(len));
         });
-        model.order.get_or_init(|| effect(follow));
+        model.order.get_or_init(|| effect(follow).named("model"));
         model.into()
     }
 

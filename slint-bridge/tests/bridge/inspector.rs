@@ -146,7 +146,7 @@ fn the_log_is_bounded_and_joins_animation_frames() {
 
     let log = inspection.log().get();
     assert_eq!(log.len(), Inspector::LOG_LENGTH);
-    assert_eq!((log[0].writes.len(), log[0].more_writes), (6, 44));
+    assert_eq!((log[0].writes.len(), log[0].more_writes), (10, 40));
     assert_eq!((log[1].repeats, &log[1].writes[0].change[..]), (5, "3 → 4"));
 }
 

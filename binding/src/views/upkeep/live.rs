@@ -41,7 +41,7 @@ impl<K: Keeper> Live<K> {
             alarm.connect(stamp.place().at().anchor());
             Self {
                 keeper,
-                _draining: stamp.on_change(|| ()),
+                _draining: stamp.on_change(|| ()).named("view"),
                 stamp,
             }
         })
