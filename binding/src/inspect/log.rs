@@ -1,7 +1,5 @@
 //! Turns a trace into rows of a bounded size, one for each step.
 
-use std::cmp::Reverse;
-
 use keyway_lens::KeyPaths;
 
 use super::{Inspection, Inspector, shorten};
@@ -112,10 +110,10 @@ impl LoggedStep {
             TraceEvent::Told { name, .. } if name.as_deref() == Some(super::OWN_NAME) => {}
             TraceEvent::Told { .. } if self.told.len() == LISTED => self.more_told += 1,
             TraceEvent::Told { name, watched } => {
-                let place = summarize(watched, &self.writes);
+                let place = reached(watched, &self.writes);
                 self.told.push(match name {
                     Some(name) => format!("{name} on {place}"),
-                    None => place,
+                    None => place.to_owned(),
                 });
             }
         }
@@ -141,17 +139,22 @@ fn describe(difference: &DifferenceKind) -> String {
     }
 }
 
-/// The place that an observer watches which is nearest to one of `writes`, or else its first.
-fn summarize(watched: &[String], writes: &[LoggedWrite]) -> String {
-    let shared = |place: &&str| {
-        let common = |write: &LoggedWrite| {
-            let pairs = place.bytes().zip(write.path.bytes());
-            pairs.take_while(|(a, b)| a == b).count()
-        };
-        (Reverse(writes.iter().map(common).max()), place.len())
-    };
-    let places = watched.iter().map(|place| without_root(place));
-    places.min_by_key(shared).unwrap_or_default().to_owned()
+/// Which of the places that an observer watches the `writes` reached.
+fn reached<'a>(watched: &'a [String], writes: &[LoggedWrite]) -> &'a str {
+    let places = || watched.iter().map(|place| without_root(place));
+    let is_reached = |place: &&str| writes.iter().any(|write| overlap(place, &write.path));
+    // A computed member depends on its whole owner.
+    let owners = places().filter_map(|place| Some(place.rsplit_once('.')?.0));
+    let place = places().chain(owners).find(is_reached);
+    place.or(places().next()).unwrap_or_default()
+}
+
+/// Whether one place is the other or lies beneath it. A position may be that of any row.
+fn overlap(first: &str, second: &str) -> bool {
+    let steps = |path| str::split(path, ['.', '[', '!']).filter(|step| !step.is_empty());
+    let is_position = |step: &str| step.starts_with(|c: char| c.is_ascii_digit());
+    let may_be_row = |a: &str, b: &str| is_position(a) && b.starts_with("id=");
+    (steps(first).zip(steps(second))).all(|(a, b)| a == b || may_be_row(a, b) || may_be_row(b, a))
 }
 
 /// `\App.trips[id=7]` as `trips[id=7]`.
