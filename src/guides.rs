@@ -17,6 +17,7 @@ guides! {
     from_swift: "docs/from-swift.md",
     animation: "docs/animation.md",
     environment: "docs/environment.md",
+    inspector: "docs/inspector.md",
     forms: "docs/forms.md",
     views: "docs/views.md",
     threads: "docs/threads.md",
