@@ -25,6 +25,18 @@ fn the_selection_follows_its_row_and_wakes_only_who_it_concerns() {
 }
 
 #[test]
+fn a_row_is_selected_by_its_binding_unless_it_has_left() {
+    let rows = trips([1, 2, 3]).rows();
+    let selection = Selection::new(&rows);
+    let [second, third] = [2, 3].map(|id| rows.row(&id).unwrap());
+    selection.select_row(second);
+    assert_eq!(selection.id().get(), Some(2));
+    rows.remove(&3);
+    selection.select_row(third);
+    assert_eq!(selection.id().get(), Some(2));
+}
+
+#[test]
 fn each_policy_gives_its_result_when_the_row_is_deleted() {
     for (policy, id, current, after_return) in [
         (WhenRemoved::Deselect, None, None, None),

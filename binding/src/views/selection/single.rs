@@ -121,6 +121,14 @@ impl<List: Rows> Selection<List> {
         self.set(Some(id));
     }
 
+    /// Selects the row that `row` is the binding of, such as the one that a click names. Does nothing
+    /// if that is not one of these rows.
+    pub fn select_row(&self, row: impl Bindable<List::Item>) {
+        if let Some(index) = untracked(|| self.0.rows.position_of(&row)) {
+            self.0.finder.pick(Some(index));
+        }
+    }
+
     /// Selects nothing.
     pub fn clear(&self) {
         self.set(None);
