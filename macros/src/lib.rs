@@ -115,6 +115,9 @@ pub fn derive_animatable(input: TokenStream) -> TokenStream {
 /// | `use crate::Planner` | can show the entries that this trait adds to `EnvironmentValues` |
 /// | `new(crate::Trip::blank)` | a row that Slint adds starts from this, and not from `Default` |
 ///
+/// The `slint!` macro drops spaces, so inside it write `address: parsed`, `day: with(crate::iso)`,
+/// `class: in(crate::CLASSES)` and `use(crate::Planner)`.
+///
 /// On an enum, `home = Start` renames a case, and `editor = _` is a case that has a payload: it is
 /// shown, but cannot be chosen.
 #[proc_macro_attribute]

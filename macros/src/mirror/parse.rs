@@ -1,4 +1,7 @@
 //! Reads the options of `#[mirror(..)]`.
+//!
+//! Inside `slint!` an attribute arrives with no spaces, so wherever two words meet, a colon or
+//! parentheses may part them.
 
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
@@ -68,7 +71,7 @@ impl Parse for Options {
                 new = Some(argument(input)?);
             } else if input.peek(Token![use]) && !input.peek2(Token![=]) {
                 input.parse::<Token![use]>()?;
-                imports.push(input.parse()?);
+                imports.push(operand(input)?);
             } else if !input.is_empty() {
                 rules.push(input.parse()?);
             }
@@ -109,21 +112,24 @@ impl Parse for Source {
 
 impl Parse for Conversion {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        input.parse::<Option<Token![:]>>()?;
         if input.is_empty() || input.peek(Token![,]) {
             Ok(Self::Plain)
         } else if input.parse::<Option<keyword::parsed>>()?.is_some() {
+            input.parse::<Option<Token![:]>>()?;
             match input.parse::<Option<keyword::with>>()? {
-                Some(_) => input.parse().map(Self::ParsedWith),
+                Some(_) => operand(input).map(Self::ParsedWith),
                 None => Ok(Self::Parsed),
             }
         } else if input.parse::<Option<keyword::with>>()?.is_some() {
-            input.parse().map(Self::With)
+            operand(input).map(Self::With)
         } else if input.parse::<Option<Token![in]>>()?.is_some() {
-            input.parse().map(Self::OneOf)
+            operand(input).map(Self::OneOf)
         } else {
             Err(input.error(
                 "expected `= member`, `with module`, `in choices` or `parsed`; \
-                 a name with a `-` in Slint has a `_` here",
+                 a name with a `-` in Slint has a `_` here; \
+                 inside `slint!`, which drops spaces, write `field: parsed` or `field: with(module)`",
             ))
         }
     }
@@ -132,6 +138,14 @@ impl Parse for Conversion {
 /// The `argument` of `keyword(argument)`.
 fn argument<T: Parse>(input: ParseStream<'_>) -> syn::Result<T> {
     input.parse::<Ident>()?;
+    operand(input)
+}
+
+/// What follows a keyword, in parentheses or not.
+fn operand<T: Parse>(input: ParseStream<'_>) -> syn::Result<T> {
+    if !input.peek(token::Paren) {
+        return input.parse();
+    }
     let inside;
     parenthesized!(inside in input);
     inside.parse()

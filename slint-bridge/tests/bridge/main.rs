@@ -2,6 +2,7 @@
 
 mod environment;
 mod event_loop;
+mod inline;
 mod inspector;
 mod lists;
 mod mirrors;
