@@ -1,0 +1,59 @@
+//! 7GUIs, Temperature Converter: one value behind two fields, each of which keeps what was typed.
+
+#![allow(missing_docs, reason = "Slint's generated code has none")]
+
+use keyway::prelude::*;
+use keyway::slint::Bridge;
+use keyway::{DecimalMark, Number};
+use slint::PlatformError;
+
+slint::slint! {
+    import { HorizontalBox, LineEdit } from "std-widgets.slint";
+
+    export component Converter inherits Window {
+        in-out property <string> celsius <=> c.text;
+        in-out property <string> fahrenheit <=> f.text;
+        callback c-edited <=> c.edited;
+        callback f-edited <=> f.edited;
+        title: "Temperature Converter";
+        forward-focus: c;
+
+        HorizontalBox {
+            c := LineEdit { accessible-label: "Celsius"; }
+            Text { text: "Celsius ="; vertical-alignment: center; }
+            f := LineEdit { accessible-label: "Fahrenheit"; }
+            Text { text: "Fahrenheit"; vertical-alignment: center; }
+        }
+    }
+}
+
+/// The text of a field: blank at first, and then to two decimals. Only a number is written back.
+fn text(degrees: &Binding<Option<f64>>) -> Binding<String> {
+    let parse = |text: &str| f64::from_typed(text, DecimalMark::Point).map(Some);
+    // Adding zero turns -0 into 0.
+    let rounded = |degrees: f64| ((degrees * 100.0).round() / 100.0 + 0.0).to_string();
+    let format = move |degrees: &Option<f64>| degrees.map(rounded).unwrap_or_default();
+    ParsedField::custom(degrees, parse, format).text()
+}
+
+fn open() -> Result<Converter, PlatformError> {
+    let celsius = Store::new(None).binding();
+    let fahrenheit = celsius.map(
+        |c: &Option<f64>| c.map(|c| c * 9.0 / 5.0 + 32.0),
+        |c, f| *c = f.map(|f| (f - 32.0) * 5.0 / 9.0),
+    );
+    let (c, f) = (text(&celsius), text(&fahrenheit));
+
+    let ui = Converter::new()?;
+    let bridge = Bridge::new(&ui);
+    bridge.two_way(Converter::set_celsius, Converter::on_c_edited, &c);
+    bridge.two_way(Converter::set_fahrenheit, Converter::on_f_edited, &f);
+    Ok(ui)
+}
+
+fn main() -> Result<(), PlatformError> {
+    open()?.run()
+}
+
+#[cfg(test)]
+mod tests;
