@@ -10,20 +10,15 @@ use clap::{Parser, value_parser};
 use demo_app::session::Page;
 use demo_app::state::Planner;
 use demo_app::{App, Session, open_window};
-use slint::{ComponentHandle, LogicalSize};
+use slint::{ComponentHandle, LogicalSize, PlatformError};
 
 /// A trip planner, built on Keyway and Slint.
 #[derive(Parser)]
 #[command(version)]
 struct Options {
     /// How many sample trips to start with, up to a million
-    #[arg(
-        long,
-        value_name = "COUNT",
-        default_value_t = 9,
-        allow_negative_numbers = true
-    )]
-    #[arg(value_parser = value_parser!(u32).range(..=1_000_000))]
+    #[arg(long, value_name = "COUNT", default_value_t = 9)]
+    #[arg(allow_negative_numbers = true, value_parser = value_parser!(u32).range(..=1_000_000))]
     trips: u32,
     /// The page to start on
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
@@ -70,21 +65,18 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     session.view.page().set(options.page);
     session.view.inspecting().set(options.inspector);
 
-    let ui = open_window(&session).map_err(|error| {
-        let error = error.to_string();
-        let cause = error
-            .rsplit(": ")
-            .next()
-            .and_then(|cause| cause.lines().next());
-        format!(
-            "no display ({}); try `--screenshot FILE.png`",
-            cause.unwrap_or_default()
-        )
-    })?;
+    let ui = open_window(&session).map_err(no_display)?;
     let size = LogicalSize::new(options.width.into(), options.height.into());
     ui.window().set_size(size);
     match &options.screenshot {
         Some(path) => screenshot::save(ui.window(), path),
         None => Ok(slint::run_event_loop()?),
     }
+}
+
+/// One line, with the innermost cause that Slint gives.
+fn no_display(error: PlatformError) -> String {
+    let error = error.to_string().replace('\n', " ");
+    let cause = error.rsplit(": ").next().unwrap_or_default();
+    format!("no display ({cause}); try `--screenshot FILE.png`")
 }

@@ -26,7 +26,7 @@ impl Planner {
 
 fn trip(number: u32) -> Trip {
     let (city, country, stops) = PLACES[number as usize % PLACES.len()];
-    let booked = number % 4 == 0;
+    let booked = number.is_multiple_of(4);
     let stop = |(index, &name): (usize, &&str)| Stop {
         name: name.into(),
         visited: booked && index == 0,
