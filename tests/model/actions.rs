@@ -156,7 +156,7 @@ impl Model {
             seen: (!runs_at_once).then(|| expected.clone()),
             expected,
             may_run: runs_at_once,
-            has_panicked: false,
+            is_excused: false,
             is_dropped: false,
             subscription: None,
             kept: Rc::clone(&kept),

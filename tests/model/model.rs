@@ -135,6 +135,11 @@ impl Model {
             watcher.may_run |=
                 watched.is_viewed && watched.place.is_none() && watcher.kind.list().is_some();
         }
+        let was_present: Vec<_> = oracle
+            .spots
+            .iter()
+            .map(|spot| spot.place.is_some())
+            .collect();
         let is_two_steps = oracle.write(spot, value, how);
 
         let is_stored = |spot: usize, part: &Part| {
@@ -163,7 +168,10 @@ impl Model {
                     watcher.may_run = true;
                     let is_through_getter = oracle.spots[spot].is_viewed
                         || !matches!(edited.nature, Nature::Stored | Nature::Entry);
-                    if is_stored(watcher.spot, part) && !is_through_getter {
+                    if is_stored(watcher.spot, part)
+                        && !is_through_getter
+                        && was_present[watcher.spot]
+                    {
                         watcher.seen = None;
                     }
                 }
@@ -186,6 +194,7 @@ impl Model {
         if self.reactions.get() > 0 && self.pick(2) == 0 {
             self.reactions.set(self.reactions.get() - 1);
             self.order.take();
+            self.excuse_lookup(number);
             let acted = catch_unwind(AssertUnwindSafe(|| match self.pick(6) {
                 0 => resume_unwind(Box::new(Planned)),
                 _ => self.act(1),
@@ -194,10 +203,16 @@ impl Model {
                 self.check(panic.is::<Planned>(), || {
                     "an observer's action panicked".into()
                 });
-                self.watchers.borrow_mut()[number].has_panicked = true;
+                self.watchers.borrow_mut()[number].is_excused = true;
                 resume_unwind(panic);
             }
         }
+    }
+
+    /// While an effect runs, it still depends on the row that its last run found.
+    fn excuse_lookup(&self, number: usize) {
+        let watcher = &mut self.watchers.borrow_mut()[number];
+        watcher.is_excused |= matches!(watcher.kind, Kind::Lookup(..));
     }
 
     fn check_call(&self, number: usize, seen: Option<&Seen>) {
@@ -206,7 +221,7 @@ impl Model {
             &mut self.watchers.borrow_mut()[number],
         );
         let spot = &oracle.spots[watcher.spot];
-        let may_run = (watcher.may_run || watcher.has_panicked) && !watcher.kind.is_muted(spot);
+        let may_run = (watcher.may_run || watcher.is_excused) && !watcher.kind.is_muted(spot);
         self.check(may_run && !watcher.is_dropped, || {
             format!("{number} was told for no reason")
         });
@@ -215,7 +230,11 @@ impl Model {
         self.check(seen == expected, || {
             format!("{number} saw\n{seen:?}\nfor\n{expected:?}")
         });
-        (watcher.seen, watcher.may_run, watcher.has_panicked) = (Some(seen.clone()), false, false);
+        (watcher.seen, watcher.may_run, watcher.is_excused) = (Some(seen.clone()), false, false);
+        // A look-up among rows that share an id depends on their order.
+        if let Kind::Lookup(list, key, _) = watcher.kind {
+            watcher.is_excused = key.has_duplicates(&spot.last, list);
+        }
 
         if let (Kind::Observe(part), Some(order)) = (watcher.kind, &mut *self.order.borrow_mut())
             && matches!(part.nature, Nature::Stored | Nature::Entry)
@@ -259,7 +278,7 @@ impl Model {
                     .collect();
                 positions.sort_unstable();
                 // A row whose callback panicked has nothing kept.
-                let is_whole = positions.len() == ids.len() || watcher.has_panicked;
+                let is_whole = positions.len() == ids.len() || watcher.is_excused;
                 let is_right = !positions.contains(&None) && positions.is_sorted_by(|a, b| a < b);
                 self.check(is_whole && is_right, || {
                     format!("{number} keeps {positions:?} of {ids:?}")

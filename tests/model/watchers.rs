@@ -38,8 +38,8 @@ pub(crate) struct Watcher {
     pub(crate) seen: Option<Seen>,
     /// Whether any write since its last run concerns it.
     pub(crate) may_run: bool,
-    /// One that panicked may run on any later wake.
-    pub(crate) has_panicked: bool,
+    /// Whether it may run once for no reason, as one that panicked may.
+    pub(crate) is_excused: bool,
     pub(crate) is_dropped: bool,
     pub(crate) subscription: Option<Subscription>,
     /// For `each`: the rows that it keeps something for.

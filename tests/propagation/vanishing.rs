@@ -260,3 +260,16 @@ fn a_payload_behind_a_pointer_at_the_root_is_bound_to_its_id() {
     city.set("late".into());
     assert_eq!(editing.get(), Some(trip(9, "Bern").into()));
 }
+
+#[test]
+fn a_payload_is_back_when_its_id_is_written_by_another_way() {
+    let routes = Store::new(vec![Route::Editor(trip(7, "Oslo"))]).binding();
+    let by_slot = ForEach::by_slot(&routes)
+        .row_at(0)
+        .unwrap()
+        .editor()
+        .unwrap();
+    routes.set(vec![Route::Editor(trip(9, "Bern"))]);
+    routes.item(0).editor().unwrap().set(trip(7, "Rome"));
+    assert_eq!(by_slot.try_get(), Some(trip(7, "Rome")));
+}

@@ -136,11 +136,16 @@ fn follow_id(passage: Passage<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, c
         Link::Inside(inside)
             if Shape::of_value(new).and_then(|shape| shape.id(new)) != inside.id.as_deref() =>
         {
-            for twin in inside.branch.insides_by(&*inside.step) {
-                if matches!(twin.link(), Link::Inside(link) if link.id.is_some()) {
-                    follow_inside(&twin, Some(old.unwrap_or(new)), Some(new));
+            follow_inside(anchor, Some(old.unwrap_or(new)), Some(new));
+            // A binding to the new id may be waiting, on any way that leads here.
+            each_twin(inside.branch.at(), |owner| {
+                let payloads = owner
+                    .existing_branch()
+                    .map(|branch| branch.insides_by(&*inside.step));
+                for waiting in payloads.iter().flatten().filter(|one| one.absent.get()) {
+                    follow_inside(waiting, None, Some(new));
                 }
-            }
+            });
         }
         _ => {}
     }
