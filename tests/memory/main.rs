@@ -43,8 +43,10 @@ fn nothing_is_left_after_many_rows_are_observed_churned_and_dropped() {
         let _watching = observe_rows(&app.trips().rows());
         churn(&app, count);
     };
-    // Fills the queue to the size that it keeps.
-    life(2000);
+    // The queue has two buffers that take turns. This fills both to the size that they keep.
+    let count = Store::new(0).binding();
+    let _crowd: Vec<_> = (0..2000).map(|_| count.on_change(|| ())).collect();
+    (1..=2).for_each(|value| count.set(value));
     assert_eq!(left_by(life, 100_000), 0);
 }
 
