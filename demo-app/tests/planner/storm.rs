@@ -1,7 +1,7 @@
 //! Random key and pointer events. Nothing may panic, and the window must show the state.
 
 use demo_app::session::Page;
-use demo_app::ui::{Detail, Editor, Grid, Status};
+use demo_app::ui::{Commands, Detail, Editor, Grid, Status};
 use fastrand::Rng;
 use i_slint_backend_testing::{AccessibleRole as Role, ElementQuery};
 use keyway::prelude::*;
@@ -23,10 +23,16 @@ fn a_storm_of_ten_thousand_events() {
 
 fn storm(seed: u64, events: u32) {
     let (user, mut random) = (User::with_trips(30), Rng::with_seed(seed));
-    for _ in 0..events {
+    // One other window is enough. Each more would make every event slower.
+    let onlooker = user.second_window();
+    user.ui.global::<Commands>().on_new_window(|| ());
+    for event in 1..=events {
         act(&user, &mut random);
         user.wait(random.u64(..100));
         check(&user);
+        if event.is_multiple_of(20) {
+            check(&onlooker);
+        }
     }
 }
 
