@@ -26,7 +26,7 @@ fn view() -> (Binding<f64>, ReadBinding<f64>, ManualClock) {
 #[test]
 fn a_bindings_animation_rides_on_all_that_is_made_from_it() {
     let pose = Store::new(Pose::default()).binding();
-    let slow = pose.animation(SLOW);
+    let slow = pose.animating(SLOW);
     let mapped = slow.map(|pose| -pose.x, |pose, x| pose.x = -x);
     let (read, write) = (slow.x(), slow.x());
     let custom = Binding::new(move || read.get(), move |x| write.set(x));
@@ -45,7 +45,7 @@ fn a_blocks_animation_applies_and_wins_over_a_bindings() {
     let animations = seen(&pose, || {
         with_animation(SLOW, || {
             pose.x().set(1.0);
-            pose.animation(Spring::bouncy()).x().set(2.0);
+            pose.animating(Spring::bouncy()).x().set(2.0);
             with_animation(Animation::none(), || pose.x().set(3.0));
         });
     });
@@ -72,7 +72,7 @@ fn the_state_changes_at_once_and_its_view_glides() {
 #[test]
 fn a_spring_ends_exactly_on_the_value() {
     let (value, shown, clock) = view();
-    value.animation(Spring::bouncy()).set(1.0);
+    value.animating(Spring::bouncy()).set(1.0);
     clock.advance(ms(500));
     assert_near(shown.get(), 1.014498);
     clock.advance(ms(1000));

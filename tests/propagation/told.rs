@@ -188,3 +188,31 @@ fn a_detached_observer_is_freed_with_its_store() {
     drop(app);
     assert_eq!((Rc::strong_count(&token), weak.upgrade()), (1, None));
 }
+
+#[test]
+fn no_trait_of_the_prelude_hides_a_field_with_an_everyday_name() {
+    #[derive(Clone, Default, PartialEq, KeyPaths)]
+    struct Scene {
+        place: u8,
+        animation: u8,
+        path: u8,
+        steps: u8,
+        rows: u8,
+        transaction: u8,
+    }
+
+    let scene = Store::new(Scene::default()).binding();
+    let fields = [
+        scene.place(),
+        scene.animation(),
+        scene.path(),
+        scene.steps(),
+        scene.rows(),
+        scene.transaction(),
+    ];
+    fields
+        .iter()
+        .zip(1..)
+        .for_each(|(field, value)| field.set(value));
+    assert_eq!(fields.map(|field| field.get()), [1, 2, 3, 4, 5, 6]);
+}

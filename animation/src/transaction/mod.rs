@@ -21,16 +21,16 @@ pub fn with_animation<Out>(animation: impl Into<Animation>, body: impl FnOnce() 
     with_transaction(transaction(animation.into()), body)
 }
 
-/// Gives a [`Binding`] its `animation` method.
+/// Gives a [`Binding`] its `animating` method.
 pub trait AnimateBinding {
     /// The same place, with `animation` riding on each write through it, or through a binding made
     /// from it.
     #[must_use]
-    fn animation(&self, animation: impl Into<Animation>) -> Self;
+    fn animating(&self, animation: impl Into<Animation>) -> Self;
 }
 
 impl<T: State> AnimateBinding for Binding<T> {
-    fn animation(&self, animation: impl Into<Animation>) -> Self {
+    fn animating(&self, animation: impl Into<Animation>) -> Self {
         self.carrying(transaction(animation.into()))
     }
 }

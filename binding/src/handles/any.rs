@@ -36,13 +36,13 @@ impl AnyBinding {
         Self::new(at, None, Access::Writable)
     }
 
-    pub(crate) fn place(&self) -> At<'_> {
+    pub(crate) fn as_place(&self) -> At<'_> {
         self.location.at()
     }
 
     /// The type of the value.
     pub fn value_type(&self) -> &'static Type {
-        self.place().ty()
+        self.as_place().ty()
     }
 
     /// Whether the binding can write.
@@ -52,7 +52,7 @@ impl AnyBinding {
 
     /// Whether the target has not vanished. The running effect runs again when that changes.
     pub fn is_present(&self) -> bool {
-        read::is_present(self.place())
+        read::is_present(self.as_place())
     }
 
     /// The typed binding, if this one can write a `T`.
@@ -64,7 +64,7 @@ impl AnyBinding {
 
     /// The typed binding, if this one reads a `T`.
     pub fn downcast_read_only<T: Clone + 'static>(&self) -> Option<ReadBinding<T>> {
-        let at = Some(self.place()).filter(|at| at.ty().is::<T>())?;
+        let at = Some(self.as_place()).filter(|at| at.ty().is::<T>())?;
         at.hold(crate::state::clone_any::<T>);
         // A target that vanished before it was held may have left no last value to read.
         let is_readable = !at.anchor().gone.get() || at.lend(|_| ()).is_some();
@@ -76,7 +76,7 @@ impl AnyBinding {
         if path.root_type() != self.value_type() {
             return Err(PathError::WrongType);
         }
-        let end = project::walk(self.place(), &|visit| path.forms(visit), Watch::Presence)?;
+        let end = project::walk(self.as_place(), &|visit| path.forms(visit), Watch::Presence)?;
         Ok(Self::new(
             end.at(),
             self.handle.carried(),
@@ -87,7 +87,7 @@ impl AnyBinding {
     /// Lends the value to `reader`, or gives `None` if the target has vanished. The running effect
     /// runs again after every write that reaches the value, even an equal one.
     pub fn try_with<Out>(&self, reader: impl FnOnce(&dyn Any) -> Out) -> Option<Out> {
-        let at = self.place();
+        let at = self.as_place();
         track(at, Watch::Write, None);
         at.anchor().refresh_for_read();
         self.is_present().then(|| at.lend(reader))?
@@ -121,27 +121,30 @@ impl AnyBinding {
     /// Whether `other` is this place or lies beneath it, however each was reached.
     pub fn contains(&self, other: &Self) -> bool {
         matches!(
-            self.place().relation(other.place()),
+            self.as_place().relation(other.as_place()),
             Relation::Same | Relation::Above
         )
     }
 
     /// Whether a write to one of the two places can change the other.
     pub fn overlaps(&self, other: &Self) -> bool {
-        !matches!(self.place().relation(other.place()), Relation::Apart(_))
+        !matches!(
+            self.as_place().relation(other.as_place()),
+            Relation::Apart(_)
+        )
     }
 
     /// Tells `listener` of every write to this binding's store, until the listener is dropped.
     /// Adding it to the same store again does nothing.
     pub fn listen(&self, listener: &Rc<dyn Listener>) {
-        write::add_listener(self.place(), listener);
+        write::add_listener(self.as_place(), listener);
     }
 
     fn write<Out>(
         &self,
         write: impl FnOnce(At<'_>, Option<ValueOps>) -> Result<Out, Dropped>,
     ) -> Result<Out, Vanished> {
-        let at = self.place();
+        let at = self.as_place();
         assert!(self.is_writable(), "{at} is read-only");
         let ops = at.ty().shape().and_then(|shape| shape.ops());
         carrying(self.handle.carried(), || write(at, ops)).map_err(|Dropped| Vanished::at(at))
@@ -151,7 +154,7 @@ impl AnyBinding {
 /// Two are equal when they reach one place by one way.
 impl PartialEq for AnyBinding {
     fn eq(&self, other: &Self) -> bool {
-        let (own, other) = (self.place(), other.place());
+        let (own, other) = (self.as_place(), other.as_place());
         Rc::ptr_eq(own.anchor(), other.anchor()) && own.span() == other.span()
     }
 }
@@ -160,13 +163,13 @@ impl Eq for AnyBinding {}
 
 impl Hash for AnyBinding {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (Rc::as_ptr(self.place().anchor()), self.place().span()).hash(state);
+        (Rc::as_ptr(self.as_place().anchor()), self.as_place().span()).hash(state);
     }
 }
 
 impl fmt::Display for AnyBinding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.place().fmt(f)
+        self.as_place().fmt(f)
     }
 }
 

@@ -10,16 +10,16 @@ pub trait Bindable<T>: Clone + 'static {
     type Kind: BindingKind;
 
     #[doc(hidden)]
-    fn place(&self) -> &Place<T>;
+    fn as_place(&self) -> &Place<T>;
 
     /// The same place, for reading only.
     fn to_read_only(&self) -> ReadBinding<T> {
-        ReadBinding(self.place().clone())
+        ReadBinding(self.as_place().clone())
     }
 
     /// The same place, if this binding can write.
     fn to_writable(&self) -> Option<Binding<T>> {
-        (Self::Kind::ACCESS != Access::ReadOnly).then(|| Binding(self.place().clone()))
+        (Self::Kind::ACCESS != Access::ReadOnly).then(|| Binding(self.as_place().clone()))
     }
 }
 

@@ -216,7 +216,7 @@ macro_rules! readable {
             type Kind = $kind;
 
             #[inline(always)]
-            fn place(&self) -> &Place<T> {
+            fn as_place(&self) -> &Place<T> {
                 &self.0
             }
         }

@@ -68,7 +68,7 @@ impl<Item: State, K: BindingKind> ForEach<Item, SlotId, K> {
     where
         Items: List<Item = Item> + State,
     {
-        Self::keyed(list.place(), Identity::Slot(0.into(), |id| id))
+        Self::keyed(list.as_place(), Identity::Slot(0.into(), |id| id))
     }
 }
 
@@ -81,7 +81,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     where
         Items: List<Item = Item> + State,
     {
-        Self::keyed_by(list.place(), KeyPath::erased(id))
+        Self::keyed_by(list.as_place(), KeyPath::erased(id))
     }
 
     pub(crate) fn keyed_by<Items>(list: &Place<Items>, id: KeyPath<Item, Id>) -> Self
@@ -192,7 +192,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     /// Where `row` is, if it is the binding of one of these rows and that is still in the list.
     pub fn position_of(&self, row: &impl Bindable<Item>) -> Option<usize> {
         self.read_order(|_| ())?;
-        match row.place().at().anchor().link() {
+        match row.as_place().at().anchor().link() {
             Link::Row(row) if Rc::ptr_eq(&row.table, &self.table) => row.index(),
             _ => None,
         }

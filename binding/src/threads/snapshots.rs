@@ -40,7 +40,7 @@ pub(super) struct Publisher {
 impl<T: State> Snapshots<T> {
     /// A reader for `binding`, which starts with the value that it has now.
     pub fn new(binding: &impl Bindable<T>) -> Self {
-        let place = binding.place();
+        let place = binding.as_place();
         let current = Arc::new(ArcSwap::from_pointee(untracked(|| place.with(T::clone))));
         let (source, slot) = (Destination::new(place), Arc::downgrade(&current));
         let copy = Box::new(move || {

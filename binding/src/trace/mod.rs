@@ -37,7 +37,7 @@ impl Trace {
     /// Starts to record the writes that can change `binding`, and the observers at, above and
     /// beneath it. The trace does not keep the state alive.
     pub fn record<T: 'static>(binding: &impl Bindable<T>) -> Self {
-        let at = binding.place().at();
+        let at = binding.as_place().at();
         let recorder = Rc::new(Recorder::new(at));
         add_listener(at, &(Rc::clone(&recorder) as Rc<dyn Listener>));
         Self(recorder)

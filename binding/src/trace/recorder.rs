@@ -58,7 +58,7 @@ impl Recorder {
     }
 
     fn concerns(&self, target: &AnyBinding) -> bool {
-        let relation = self.traced.at().relation(target.place());
+        let relation = self.traced.at().relation(target.as_place());
         !matches!(relation, Relation::Apart(_))
     }
 
@@ -90,7 +90,7 @@ impl Listener for Recorder {
         let path = target.to_string();
         let mut comparison = Comparison::new(&path);
         // Only a `ForEach` knows of a list that is a store's root, since no derive has seen it.
-        let table = target.place().existing_branch();
+        let table = target.as_place().existing_branch();
         let list = table.and_then(|branch| Some(branch.tables().next()?.list()));
         let (verb, changed) = match change {
             Change::Dropped => return self.add(TraceEvent::Dropped { path }),

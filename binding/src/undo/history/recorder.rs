@@ -104,7 +104,7 @@ impl Recorder {
             writer,
         }: Event<'_>,
     ) -> Option<(Vec<Edit>, bool)> {
-        let at = target.place();
+        let at = target.as_place();
         let peek = |at: At<'_>, reader: &mut dyn FnMut(&dyn Any)| match writer.locked {
             Some(locked) => locked.get(at).into_iter().for_each(reader),
             None => lend(at, reader),
@@ -186,6 +186,6 @@ impl Listener for Recorder {
     }
 
     fn needs_old_value(&self, target: &AnyBinding) -> bool {
-        self.path(target.place(), &|_, _| ()).is_some()
+        self.path(target.as_place(), &|_, _| ()).is_some()
     }
 }

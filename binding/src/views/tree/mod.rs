@@ -94,7 +94,7 @@ impl<Node: State, Id: RowId, K: BindingKind> Tree<Node, Id, K> {
             let (children, id) = (children.clone(), id.clone());
             move |node: ReadBinding<Node>| {
                 let list = node.at(&children);
-                ForEach::keyed_by(list.place(), id.clone())
+                ForEach::keyed_by(list.as_place(), id.clone())
             }
         };
         let (roots, expansion) = (ForEach::new(roots, &id), Rc::new(Expansion::new()));

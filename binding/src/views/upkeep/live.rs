@@ -38,7 +38,7 @@ impl<K: Keeper> Live<K> {
                 keeper.catch_up();
                 keeper.listing().stamp
             });
-            alarm.connect(stamp.place().at().anchor());
+            alarm.connect(stamp.as_place().at().anchor());
             Self {
                 keeper,
                 _draining: stamp.on_change(|| ()).named("view"),
