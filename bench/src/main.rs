@@ -24,6 +24,9 @@ struct Options {
     /// How long to sample each cell, in milliseconds
     #[arg(long, default_value_t = 400)]
     millis: u64,
+    /// Measure just this cell, and print the reading for the parent process
+    #[arg(long, hide = true)]
+    cell: Option<usize>,
 }
 
 fn main() -> std::process::ExitCode {

@@ -7,7 +7,7 @@ use crate::allocations;
 /// A sample is about this long, so that most fit between two interruptions.
 const SAMPLE: Duration = Duration::from_micros(300);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub enum Reading {
     Time {
         nanos: f64,

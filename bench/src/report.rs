@@ -1,6 +1,6 @@
 //! Runs the cells of each row, and prints the rows as Markdown tables.
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
 use crate::Options;
@@ -81,27 +81,36 @@ impl Report {
             rows,
             check,
             alone,
-            millis,
+            cell,
+            ..
         } = &self.options;
-        let is_chosen = rows.is_empty() || rows.iter().any(|start| row.name.starts_with(start));
+        let fits =
+            |start: &String| row.name == start || (cell.is_none() && row.name.starts_with(start));
+        let is_chosen = rows.is_empty() || rows.iter().any(fits);
         if !is_chosen || (*check && row.allocations.is_none()) {
             return;
         }
-        let measure = |cell: Cell<'_>| {
-            let mut meter = Meter::new(Duration::from_millis(if *check { 0 } else { *millis }));
-            cell(&mut meter);
-            meter.reading
+        let cells = Vec::from_iter(
+            [row.keyway, row.floor]
+                .into_iter()
+                .chain(row.peers.iter().copied()),
+        );
+        if let Some(column) = cell {
+            let reading = serde_json::to_string(&self.measure_here(cells[*column]));
+            return println!("{}", reading.expect("a reading is plain data"));
+        }
+        let measure = |column: usize| match check {
+            true => self.measure_here(cells[column]),
+            false => self.measure_apart(row.name, column),
         };
-        let keyway = measure(row.keyway).expect("Keyway does every workload");
-        let floor = if *check { None } else { measure(row.floor) };
-        let peers: Vec<_> = row
-            .peers
-            .iter()
-            .map(|peer| {
+        let keyway = measure(0).expect("Keyway does every workload");
+        let floor = if *check { None } else { measure(1) };
+        let peers: Vec<_> = (2..cells.len())
+            .map(|column| {
                 if *check || *alone {
                     None
                 } else {
-                    measure(*peer)
+                    measure(column)
                 }
             })
             .collect();
@@ -120,13 +129,13 @@ impl Report {
             Target::FloorTimes(factor) => floor_times(factor),
             Target::AtMost(limit) => Some(limit),
         };
-        let mut cells = vec![
+        let mut texts = vec![
             row.name.to_owned(),
             show(keyway, Some(keyway.amount())),
             String::new(),
         ];
         if let Reading::Time { allocations, .. } = keyway {
-            cells[2] = format!("{}", (allocations * 100.0).round() / 100.0);
+            texts[2] = format!("{}", (allocations * 100.0).round() / 100.0);
             if let Some(most) = row.allocations.filter(|most| allocations > *most) {
                 self.excesses.push(format!(
                     "{} allocates {allocations} times, and may {most} times",
@@ -134,21 +143,51 @@ impl Report {
                 ));
             }
         }
-        cells.extend(
+        texts.extend(
             [floor]
                 .iter()
                 .chain(&peers)
                 .map(|cell| show(keyway, cell.map(Reading::amount))),
         );
-        cells.push(show(keyway, target));
-        cells.push(target.map_or_else(String::new, |target| {
+        texts.push(show(keyway, target));
+        texts.push(target.map_or_else(String::new, |target| {
             let ratio = keyway.amount() / target;
             format!("{ratio:.2}{}", if ratio > 1.0 { " **short**" } else { "" })
         }));
         if let Some(head) = self.head.take() {
             println!("{head}");
         }
-        println!("| {} |", cells.join(" | "));
+        println!("| {} |", texts.join(" | "));
+    }
+
+    fn measure_here(&self, cell: Cell<'_>) -> Option<Reading> {
+        let millis = if self.options.check {
+            0
+        } else {
+            self.options.millis
+        };
+        let mut meter = Meter::new(Duration::from_millis(millis));
+        cell(&mut meter);
+        meter.reading
+    }
+
+    /// Measures in a process of its own. A heap that earlier workloads left in pieces would
+    /// otherwise slow a cell several times over, and not the same cells in each run.
+    fn measure_apart(&self, row: &str, column: usize) -> Option<Reading> {
+        let mut child = Command::new(std::env::current_exe().expect("the program has a path"));
+        child.args([
+            row,
+            "--cell",
+            &column.to_string(),
+            "--millis",
+            &self.options.millis.to_string(),
+        ]);
+        let output = child
+            .stderr(Stdio::inherit())
+            .output()
+            .expect("the program can run itself");
+        serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("{row} failed in column {column}"))
     }
 
     pub fn finish(self) -> ExitCode {

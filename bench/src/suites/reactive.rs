@@ -235,13 +235,8 @@ fn churn<W: World>(meter: &mut Meter) {
 }
 
 fn footprint<W: World>(meter: &mut Meter) {
-    // On a thread of its own, so that no arena has room left from an earlier workload.
-    let measure = || {
-        let (before, mut bytes) = (allocations::live_bytes(), 0);
-        with_observed_rows::<W>(ROWS, |_| bytes = allocations::live_bytes() - before);
-        bytes as f64 / ROWS as f64
-    };
-    meter.bytes(std::thread::scope(|scope| {
-        scope.spawn(measure).join().expect("the workload passes")
-    }));
+    let before = allocations::live_bytes();
+    with_observed_rows::<W>(ROWS, |_| {
+        meter.bytes((allocations::live_bytes() - before) as f64 / ROWS as f64);
+    });
 }
