@@ -31,6 +31,11 @@ pub(crate) fn typed_mut<T: 'static>(value: &mut dyn Any) -> &mut T {
         .expect("a place holds a value of its type")
 }
 
+/// The `#[keyway(id)]` of `value`.
+pub(crate) fn declared_id(value: &dyn Any) -> Option<&dyn keyway_lens::Key> {
+    keyway_lens::shape::Shape::of_value(value)?.id(value)
+}
+
 pub(crate) fn clone_any<T: Clone + 'static>(value: &dyn Any) -> Box<dyn Any> {
     Box::new(typed::<T>(value).clone())
 }

@@ -155,13 +155,14 @@ impl Spring {
         target * moving.distance + start_velocity * moving.velocity
     }
 
-    /// How long the spring takes, from rest, to stay within a thousandth of its distance.
+    /// How long the spring takes, from rest, to stay within a thousandth of its distance. For a
+    /// spring that swings this is SwiftUI's estimate, which is a little early for a slow one.
     pub fn settling_duration(&self) -> Duration {
         self.settling(&[1.0], &[0.0], 0.001)
     }
 
-    /// How long the spring takes to stay within `epsilon` of `target`. Refuses numbers that are not
-    /// finite, and an `epsilon` that is not above 0.
+    /// How long the spring takes to stay within `epsilon` of `target`, estimated likewise. Refuses
+    /// numbers that are not finite, and an `epsilon` that is not above 0.
     pub fn settling_duration_for(
         &self,
         target: f64,

@@ -9,7 +9,8 @@ use crate::vector::{Vector, combine, length};
 const STEP: u64 = 100;
 
 impl Spring {
-    /// The time from which the spring stays within `epsilon` of its target.
+    /// The time from which the spring stays within `epsilon` of its target; for one that swings,
+    /// as SwiftUI estimates it.
     pub(crate) fn settling(&self, distance: &[f64], velocity: &[f64], epsilon: f64) -> Duration {
         if self.damping_ratio < 1.0 {
             let reach = length(&self.lead(distance, velocity)) + length(distance);

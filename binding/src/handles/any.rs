@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use keyway_lens::kind::Access;
-use keyway_lens::shape::{Type, ValueOps};
+use keyway_lens::shape::Type;
 use keyway_lens::{AnyKeyPath, PathError};
 
 use super::{carrying, project, read};
@@ -100,22 +100,13 @@ impl AnyBinding {
     ///
     /// If the binding is read-only.
     pub fn try_update<Out>(&self, edit: impl FnOnce(&mut dyn Any) -> Out) -> Result<Out, Vanished> {
-        self.write(|at, ops| match ops {
+        let at = self.as_place();
+        assert!(self.is_writable(), "{at} is read-only");
+        let write = || match at.ops() {
             Some(ops) => write::update_any(at, ops, |value| Ok(edit(value))),
             None => write::update_in_place(at, None, edit),
-        })
-    }
-
-    /// Lets `edit` change the value as in [`Binding::update_in_place`].
-    ///
-    /// # Panics
-    ///
-    /// If the binding is read-only.
-    pub fn try_update_in_place<Out>(
-        &self,
-        edit: impl FnOnce(&mut dyn Any) -> Out,
-    ) -> Result<Out, Vanished> {
-        self.write(|at, ops| write::update_in_place(at, ops, edit))
+        };
+        carrying(self.handle.carried(), write).map_err(|Dropped| Vanished::at(at))
     }
 
     /// Whether `other` is this place or lies beneath it, however each was reached.
@@ -128,26 +119,13 @@ impl AnyBinding {
 
     /// Whether a write to one of the two places can change the other.
     pub fn overlaps(&self, other: &Self) -> bool {
-        !matches!(
-            self.as_place().relation(other.as_place()),
-            Relation::Apart(_)
-        )
+        self.as_place().overlaps(other.as_place())
     }
 
     /// Tells `listener` of every write to this binding's store, until the listener is dropped.
     /// Adding it to the same store again does nothing.
     pub fn listen(&self, listener: &Rc<dyn Listener>) {
         write::add_listener(self.as_place(), listener);
-    }
-
-    fn write<Out>(
-        &self,
-        write: impl FnOnce(At<'_>, Option<ValueOps>) -> Result<Out, Dropped>,
-    ) -> Result<Out, Vanished> {
-        let at = self.as_place();
-        assert!(self.is_writable(), "{at} is read-only");
-        let ops = at.ty().shape().and_then(|shape| shape.ops());
-        carrying(self.handle.carried(), || write(at, ops)).map_err(|Dropped| Vanished::at(at))
     }
 }
 

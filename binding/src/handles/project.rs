@@ -119,7 +119,7 @@ fn member<S: Source + 'static>(
         let root = Memo::root(step.value_type(), Some(owner), source());
         if !owner.anchor().is_root() {
             // If the owner vanishes, the getter reads a copy of it, or else its last result stays.
-            match owner.ty().shape().and_then(|shape| shape.ops()) {
+            match owner.ops() {
                 Some(ops) => owner.hold(ops.clone),
                 None => root.refresh(),
             }

@@ -15,12 +15,6 @@ use crate::place::{Anchor, At, Watch};
 use crate::state::{State, same_any, typed};
 use crate::write::{self, Dropped};
 
-impl From<PathError> for Dropped {
-    fn from(_: PathError) -> Self {
-        Self
-    }
-}
-
 pub(super) struct Derived<Compute>(RefCell<Compute>);
 
 impl<Compute> Derived<Compute> {
@@ -99,7 +93,7 @@ fn write_owner(
     owner: At<'_>,
     set: impl FnOnce(&mut dyn Any) -> Result<(), PathError>,
 ) -> Result<Sent, Dropped> {
-    match owner.ty().shape().and_then(|shape| shape.ops()) {
+    match owner.ops() {
         Some(ops) => write::update_any(owner, ops, |owner| Ok(set(owner)?))?,
         None => write::update_in_place(owner, None, set)??,
     }

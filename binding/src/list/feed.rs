@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
+use super::keyed::Keyed;
 use super::slots::Slots;
 use super::{RowChange, RowId, Table};
 use crate::place::{Anchor, Link, Watch};
@@ -14,6 +15,25 @@ pub(super) struct Feed<Id> {
     pub(super) changes: Option<RefCell<Vec<RowChange<Id>>>>,
     /// For `changes`: the rows that were edited. For `each`: those that came or went.
     pub(super) rows: RefCell<VecDeque<Rc<Anchor>>>,
+}
+
+impl<Id: RowId> Feed<Id> {
+    /// Empties the feed: its inserts, removes and moves, and then one update for each edited row.
+    pub(super) fn take_changes<Item>(&self, keyed: &Keyed<Item, Id>) -> Vec<RowChange<Id>> {
+        let mut changes = self.changes.as_ref().map(RefCell::take).unwrap_or_default();
+        let position = |row: &Rc<Anchor>| match row.link() {
+            Link::Row(link) if row.is_present() => link.index(),
+            _ => None,
+        };
+        let mut updated: Vec<usize> = self.rows.take().iter().filter_map(position).collect();
+        updated.sort_unstable();
+        updated.dedup();
+        changes.extend(updated.into_iter().map(|index| RowChange::Update {
+            index,
+            id: keyed.slots.borrow().id_at(index).clone(),
+        }));
+        changes
+    }
 }
 
 impl<Id> Drop for Feed<Id> {

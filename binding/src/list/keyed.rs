@@ -216,10 +216,8 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
 
         // Whoever found the one row with this id may now have to find another.
         let slots = self.slots.borrow();
-        let (leader, rest) = slots.with_id(id).unzip();
-        let rows: Vec<_> = leader
-            .into_iter()
-            .chain(rest.flatten().into_iter().flatten())
+        let rows: Vec<_> = slots
+            .all_with_id(id)
             .filter_map(|slot| slots.anchor(slot))
             .collect();
         drop(slots);

@@ -146,11 +146,8 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
             }
             ListEdit::Swap { first, second } => {
                 self.slots.borrow_mut().swap(first, second);
-                let moves = [(second, first), (first + 1, second)]
-                    .into_iter()
-                    .filter(|(from, to)| from != to);
                 self.feeds.changed(table, || {
-                    moves.clone().map(|(from, to)| RowChange::Move { from, to })
+                    super::swap_moves(first, second).map(|(from, to)| RowChange::Move { from, to })
                 });
             }
             ListEdit::Rearrange { sources, .. } => {

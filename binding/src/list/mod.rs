@@ -17,6 +17,7 @@ mod verbs;
 
 pub use changes::{RowChange, longest_rising, rearrangement};
 pub use edit::ListEdit;
+pub(crate) use edit::swap_moves;
 pub use for_each::ForEach;
 pub use matching::SlotId;
 pub(crate) use matching::match_by_value;

@@ -120,6 +120,14 @@ impl<Id: RowId> Slots<Id> {
         Some((leader, self.listed.followers(leader)))
     }
 
+    /// As [`with_id`](Self::with_id), with the leader among the rest.
+    pub(super) fn all_with_id(&self, id: &Id) -> impl Iterator<Item = u32> + use<'_, Id> {
+        let (leader, rest) = self.with_id(id).unzip();
+        leader
+            .into_iter()
+            .chain(rest.flatten().into_iter().flatten())
+    }
+
     /// The first slot in the list that has `id`, and whether others have it too.
     #[inline]
     pub(super) fn first(&self, id: &Id) -> Option<(u32, bool)> {

@@ -1,14 +1,12 @@
 //! A list's changes, for a cached value that pulls them when it is read.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::feed::Feed;
-use super::keyed::Keyed;
 use super::{ForEach, RowChange, RowId};
 use crate::BindingKind;
 use crate::graph::track;
-use crate::place::{Anchor, At, Link, Watch};
+use crate::place::{At, Watch};
 use crate::state::{State, typed};
 
 /// Saves up the changes to a list from when it is made.
@@ -47,31 +45,10 @@ impl<Item: State, Id: RowId, K: BindingKind> Tap<Item, Id, K> {
     /// Where each row with `id` is, in no order.
     pub(crate) fn positions(&self, id: &Id) -> impl Iterator<Item = usize> + use<Item, Id, K> {
         let slots = self.rows.keyed.slots.borrow();
-        let (leader, rest) = slots.with_id(id).unzip();
-        let all = leader
-            .into_iter()
-            .chain(rest.flatten().into_iter().flatten());
-        let found: smallvec::SmallVec<[usize; 1]> =
-            all.filter_map(|slot| slots.index_of(slot)).collect();
+        let found: smallvec::SmallVec<[usize; 1]> = slots
+            .all_with_id(id)
+            .filter_map(|slot| slots.index_of(slot))
+            .collect();
         found.into_iter()
-    }
-}
-
-impl<Id: RowId> Feed<Id> {
-    /// Empties the feed: its inserts, removes and moves, and then one update for each edited row.
-    pub(super) fn take_changes<Item>(&self, keyed: &Keyed<Item, Id>) -> Vec<RowChange<Id>> {
-        let mut changes = self.changes.as_ref().map(RefCell::take).unwrap_or_default();
-        let position = |row: &Rc<Anchor>| match row.link() {
-            Link::Row(link) if row.is_present() => link.index(),
-            _ => None,
-        };
-        let mut updated: Vec<usize> = self.rows.take().iter().filter_map(position).collect();
-        updated.sort_unstable();
-        updated.dedup();
-        changes.extend(updated.into_iter().map(|index| RowChange::Update {
-            index,
-            id: keyed.slots.borrow().id_at(index).clone(),
-        }));
-        changes
     }
 }

@@ -83,10 +83,8 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
     /// If `index` is past the length.
     #[track_caller]
     pub fn insert(&self, index: usize, row: Item) {
-        self.edit(SmallVec::from_buf([row]), |len| {
-            self.check_position(index, len + 1, len);
-            Some(ListEdit::Insert { index, count: 1 })
-        });
+        let edit = ListEdit::Insert { index, count: 1 };
+        self.edit_at(index, 1, SmallVec::from_buf([row]), Some(edit));
     }
 
     /// Takes out the first row with `id`.
@@ -115,10 +113,8 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
     #[track_caller]
     pub fn swap(&self, first: usize, second: usize) {
         let (first, second) = (first.min(second), first.max(second));
-        self.edit(Moved::new(), |len| {
-            self.check_position(second, len, len);
-            (first != second).then_some(ListEdit::Swap { first, second })
-        });
+        let edit = (first != second).then_some(ListEdit::Swap { first, second });
+        self.edit_at(second, 0, Moved::new(), edit);
     }
 
     /// Moves the first row with `id` so that it is at `index`, or last if that is out of range.
@@ -177,13 +173,19 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
         slots.index_of(slots.first(id)?.0)
     }
 
+    /// Makes `edit`, or panics unless `index` is below the list's length plus `slack`.
     #[track_caller]
-    fn check_position(&self, index: usize, limit: usize, len: usize) {
-        let list = self.table.branch().at();
-        assert!(
-            index < limit,
-            "index {index} is out of range for {list}, which has {len} rows"
-        );
+    fn edit_at(&self, index: usize, slack: usize, moved: Moved<Item>, edit: Option<ListEdit<'_>>) {
+        let mut too_few = None;
+        self.edit(moved, |len| {
+            too_few = (index >= len + slack).then_some(len);
+            edit.filter(|_| too_few.is_none())
+        });
+        // Outside the closure, so that the panic names the caller's line.
+        if let Some(len) = too_few {
+            let list = self.table.branch().at();
+            panic!("index {index} is out of range for {list}, which has {len} rows");
+        }
     }
 
     /// `plan` gives the old position of each row that is to be. It runs before anything changes, so

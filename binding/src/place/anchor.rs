@@ -68,10 +68,6 @@ pub(crate) struct Kept(pub(super) SmallVec<[(Span, Box<dyn Any>); 1]>);
 impl Anchor {
     /// The root of a new store that has no value yet.
     pub(crate) fn root(ty: &'static Type, is_cached: bool, owner: Option<At<'_>>) -> Rc<Self> {
-        assert!(
-            u32::try_from(ty.size()).is_ok(),
-            "`{ty}` is larger than the limit of 4 GiB"
-        );
         let mut store = StoreCore::default();
         store.origin = owner.map(|owner| Rc::clone(owner.anchor.store.origin()));
         let mut root = Self::new(Rc::new(store), Link::Root, ty);
@@ -93,10 +89,6 @@ impl Anchor {
             Link::Inside(inside) => (inside.branch.at(), inside.step.value_type()),
             Link::Root | Link::Carrier(_) => unreachable!("only rows and steps hang from a branch"),
         };
-        assert!(
-            u32::try_from(ty.size()).is_ok(),
-            "`{ty}` is larger than the limit of 4 GiB"
-        );
         let (store, depth) = (Rc::clone(&parent.anchor.store), parent.depth() + nesting);
         let (level, gone) = (
             parent.anchor.level.wrapping_add(1),
@@ -114,6 +106,10 @@ impl Anchor {
     }
 
     fn new(store: Rc<StoreCore>, link: Link, ty: &'static Type) -> Self {
+        assert!(
+            u32::try_from(ty.size()).is_ok(),
+            "`{ty}` is larger than the limit of 4 GiB"
+        );
         Self {
             is_cached: store.memo.get().is_some(),
             store,

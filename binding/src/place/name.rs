@@ -6,7 +6,7 @@ use keyway_lens::shape::Layout;
 use keyway_lens::step::AnyField;
 use keyway_lens::{Label, Labels, write_labels};
 
-use super::{At, Link, Position, Relation};
+use super::{At, Link, Position};
 
 impl fmt::Display for At<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -46,7 +46,7 @@ impl super::Anchor {
 
     /// Whether a write to the place at `position` can change `other`, or the other way round.
     pub(crate) fn overlaps(self: &std::rc::Rc<Self>, position: Position, other: At<'_>) -> bool {
-        !matches!(self.untyped(position).relation(other), Relation::Apart(_))
+        self.untyped(position).overlaps(other)
     }
 
     /// Has the wrong type, so it must never be used to reach a value.

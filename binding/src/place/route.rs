@@ -75,6 +75,11 @@ impl<'a> At<'a> {
         unreachable!("a route ends at its place")
     }
 
+    /// Whether a write to one of the two places can change the other.
+    pub(crate) fn overlaps(self, other: At<'_>) -> bool {
+        !matches!(self.relation(other), Relation::Apart(_))
+    }
+
     /// Whether a write here makes no `&mut` that covers `reader`, a place in the same store.
     pub(super) fn spares(self, reader: At<'_>) -> bool {
         let Relation::Apart(shared) = self.relation(reader) else {

@@ -111,6 +111,11 @@ impl<'a> At<'a> {
         self.ty
     }
 
+    /// How to copy and compare the value, if its type is known to allow that.
+    pub(crate) fn ops(self) -> Option<keyway_lens::shape::ValueOps> {
+        self.ty.shape()?.ops()
+    }
+
     /// How far the place is from the root. Observers of outer places run first.
     #[inline]
     pub(crate) fn depth(self) -> u32 {

@@ -19,7 +19,8 @@ const AT_LEAST: usize = 16;
 /// [`Task`](crate::Task)s that are ready, and publishes [`Snapshots`](crate::Snapshots).
 ///
 /// It stops after a millisecond, or after 16 writes if those take longer. If work is left, it calls
-/// the [waker](set_drain_waker) and returns `true`. The Slint bridge calls it for you.
+/// the [waker](set_drain_waker). It returns whether writes or tasks are left. The Slint bridge calls
+/// it for you.
 ///
 /// # Panics
 ///

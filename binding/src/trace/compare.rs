@@ -11,6 +11,7 @@ use keyway_lens::{Key, Label, Labels, write_labels};
 use super::{Difference, DifferenceKind, print};
 use crate::graph::with_stack;
 use crate::list::{ListEdit, RowChange, rearrangement};
+use crate::state::declared_id;
 
 pub(super) struct Comparison {
     /// The place that is being compared.
@@ -63,10 +64,9 @@ impl Comparison {
                 .collect(),
             ListEdit::Remove { index } => vec![RowChange::Remove { index, id: index }],
             ListEdit::Move { from, to } => vec![moved(from, to)],
-            ListEdit::Swap { first, second } if first + 1 == second => vec![moved(second, first)],
-            ListEdit::Swap { first, second } => {
-                vec![moved(second, first), moved(first + 1, second)]
-            }
+            ListEdit::Swap { first, second } => crate::list::swap_moves(first, second)
+                .map(|(from, to)| moved(from, to))
+                .collect(),
             ListEdit::Rearrange { sources, old_len } => {
                 let sources: Vec<_> = sources.iter().copied().map(Some).collect();
                 rearrangement(old_len, &sources, None)
@@ -124,7 +124,7 @@ impl Comparison {
         let (Ok(old), Ok(new)) = (step.find(old), step.find(new)) else {
             return false;
         };
-        if step.is_payload() && (!has_parts(new) || id(old) != id(new)) {
+        if step.is_payload() && (!has_parts(new) || declared_id(old) != declared_id(new)) {
             return false;
         }
         let (mut labels, mut name) = (Labels::new(), String::new());
@@ -178,7 +178,7 @@ impl Comparison {
             if let Some(old) = source.map(|source| old[source])
                 && !are_equal(old, new)
             {
-                let step = match id(new) {
+                let step = match declared_id(new) {
                     Some(id) => format!("[id={}]", print::value(id)),
                     None => format!("[{index}]"),
                 };
@@ -213,21 +213,17 @@ impl Comparison {
 
 /// For each new row, where it was: by id, or else as `ForEach::by_slot` would have it.
 fn sources(old: &[&dyn Any], new: &[&dyn Any]) -> Vec<Option<usize>> {
-    if new.first().is_none_or(|row| id(*row).is_none()) {
+    if new.first().is_none_or(|row| declared_id(*row).is_none()) {
         let same = |from: usize, to: usize| are_equal(old[from], new[to]);
         return crate::list::match_by_value(old.len(), new.len(), same);
     }
     let mut positions: HashMap<_, Vec<usize>> = HashMap::default();
     for (index, row) in old.iter().enumerate().rev() {
-        positions.entry(id(*row)).or_default().push(index);
+        positions.entry(declared_id(*row)).or_default().push(index);
     }
     new.iter()
-        .map(|row| positions.get_mut(&id(*row))?.pop())
+        .map(|row| positions.get_mut(&declared_id(*row))?.pop())
         .collect()
-}
-
-fn id(value: &dyn Any) -> Option<&dyn Key> {
-    Shape::of_value(value)?.id(value)
 }
 
 fn are_equal(old: &dyn Any, new: &dyn Any) -> bool {

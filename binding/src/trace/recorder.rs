@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::compare::Comparison;
 use super::{TraceEntry, TraceEvent};
 use crate::graph::{current_origin, current_step, round};
-use crate::place::{At, Location, Relation};
+use crate::place::{At, Location};
 use crate::write::{Change, Event, Listener, Told};
 use crate::{AnyBinding, Binding, Store, SubscriptionId, Transaction};
 
@@ -58,8 +58,7 @@ impl Recorder {
     }
 
     fn concerns(&self, target: &AnyBinding) -> bool {
-        let relation = self.traced.at().relation(target.as_place());
-        !matches!(relation, Relation::Apart(_))
+        self.traced.at().overlaps(target.as_place())
     }
 
     fn add(&self, event: TraceEvent) {

@@ -7,6 +7,7 @@ use keyway_lens::shape::{Shape, Type, ValueOps};
 use super::history::not_typing;
 use super::patch::{self, Diff, Edit, Lists, Manner, Path};
 use crate::handles::carrying;
+use crate::state::declared_id;
 use crate::{Binding, ReadBinding, State, Store, Vanished, batch, derived, untracked};
 
 /// A private copy of a binding's value, for a dialog to edit and then commit or revert.
@@ -99,9 +100,7 @@ impl<T: State> Draft<T> {
             self.lists.learn_beneath(at);
             self.lists.learn_beneath(self.copy.0.at());
             let patch = changes(&self.original, &self.copy, &self.lists);
-            let (count, id) = (patch.len(), |value: &T| {
-                Some(Shape::of_value(value)?.id(value)?.boxed())
-            });
+            let (count, id) = (patch.len(), |value: &T| Some(declared_id(value)?.boxed()));
             if at.anchor().memo().is_some() || self.original.with(id) != self.copy.with(id) {
                 // A setter must see the whole change, and a new id must not part the source from it.
                 let merged = Store::new(self.source.get()).binding();

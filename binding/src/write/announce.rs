@@ -3,12 +3,12 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use keyway_lens::shape::Shape;
 use smallvec::{SmallVec, smallvec};
 
 use super::follow_inside;
 use crate::graph::{Urgency, is_deriving, out_of_line};
 use crate::place::{Anchor, At, Link, Locked, Node, Watch};
+use crate::state::declared_id;
 
 /// One anchor that a write passes through.
 #[derive(Clone, Copy)]
@@ -133,9 +133,7 @@ fn follow_id(passage: Passage<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, c
             .table
             .keying()
             .row_written(anchor, passage.is_own, changed, old, new),
-        Link::Inside(inside)
-            if Shape::of_value(new).and_then(|shape| shape.id(new)) != inside.id.as_deref() =>
-        {
+        Link::Inside(inside) if declared_id(new) != inside.id.as_deref() => {
             follow_inside(anchor, Some(old.unwrap_or(new)), Some(new));
             // A binding to the new id may be waiting, on any way that leads here.
             each_twin(inside.branch.at(), |owner| {

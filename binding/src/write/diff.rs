@@ -6,11 +6,10 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use keyway_lens::shape::Shape;
-
 use super::{wake, wake_kind};
 use crate::graph::{Urgency, deep, is_deriving, with_stack};
 use crate::place::{Anchor, At, Branch, Content, Kept, Link, View, Watch};
+use crate::state::declared_id;
 
 /// Tells the observers in a memo's store how its root changed.
 #[inline(always)]
@@ -83,7 +82,7 @@ pub(crate) fn follow_inside(anchor: &Rc<Anchor>, old: Option<&dyn Any>, new: Opt
         (Link::Inside(link), Some(new)) => link
             .id
             .as_deref()
-            .is_some_and(|id| Shape::of_value(new).and_then(|shape| shape.id(new)) != Some(id)),
+            .is_some_and(|id| declared_id(new) != Some(id)),
         _ => false,
     };
     if is_another {

@@ -27,7 +27,7 @@ pub trait Listener {
         false
     }
 
-    /// Whether [`told`](Self::told) is to be called. It is asked once, when the listener is added.
+    /// Whether [`told`](Self::told) is to be called. It must always give the same answer.
     fn hears_observers(&self) -> bool {
         false
     }

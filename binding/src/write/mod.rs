@@ -9,6 +9,7 @@ use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
+use keyway_lens::PathError;
 use keyway_lens::shape::ValueOps;
 use keyway_lens::step::AnyEdit;
 
@@ -18,11 +19,17 @@ pub use listen::{Change, Event, Listener, Told};
 pub(crate) use listen::{Writer, add_listener, has_listeners, report, report_run};
 
 use crate::graph::{self, batch, out_of_line};
-use crate::place::{At, Link, Locked, Relation, View, Watch};
+use crate::place::{At, Link, Locked, View, Watch};
 use crate::state::{self, State, typed, typed_mut};
 
 /// The target had vanished, so nothing was written.
 pub(crate) struct Dropped;
+
+impl From<PathError> for Dropped {
+    fn from(_: PathError) -> Self {
+        Self
+    }
+}
 
 /// Whether a write to `at`, a place in a plain root, is allowed and concerns no one.
 #[inline(always)]
@@ -292,10 +299,7 @@ pub(crate) fn check(at: At<'_>) -> Result<(), Dropped> {
 #[track_caller]
 pub(crate) fn check_not_edited(at: At<'_>) {
     let editing = at.anchor().store().editing.borrow();
-    if let Some(edited) = editing
-        .iter()
-        .find(|edited| !matches!(edited.at().relation(at), Relation::Apart(_)))
-    {
+    if let Some(edited) = editing.iter().find(|edited| edited.at().overlaps(at)) {
         refuse_overlap(at, edited.at());
     }
 }

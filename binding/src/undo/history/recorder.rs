@@ -72,8 +72,7 @@ impl Recorder {
 
     /// The path to `target`, if a write there may have something to record.
     fn path(&self, target: At<'_>, peek: Peek<'_>) -> Option<Path> {
-        let is_apart = || matches!(self.scope.at().relation(target), Relation::Apart(_));
-        if current_origin() != Origin::User || is_apart() {
+        if current_origin() != Origin::User || !self.scope.at().overlaps(target) {
             return None;
         }
         Path::to(target, &self.lists, peek).filter(|path| !self.is_excluded(path))

@@ -8,7 +8,7 @@ use keyway_lens::shape::{Layout, ValueOps};
 use keyway_lens::step::Form;
 
 use super::edit::{Put, RowsEdit};
-use super::kind::{ListKind, alike, declared_id};
+use super::kind::{ListKind, alike};
 use super::path::{Hop, Turn, Way};
 use super::rewrite::Rewrite;
 use super::search::{Rows, Search};
@@ -16,6 +16,7 @@ use super::{Action, Edit};
 use crate::graph::with_stack;
 use crate::handles::walk;
 use crate::place::{At, Branch, Location, Watch};
+use crate::state::declared_id;
 use crate::write;
 
 /// How much the state may differ from the one that a patch was made for.
@@ -227,7 +228,7 @@ impl Put {
                 None
             }
         };
-        let ops = at.ty().shape().and_then(|shape| shape.ops());
+        let ops = at.ops();
         write::update_in_place(at, ops, |entries| map.put(entries, key, value)).ok()?;
         self.adds = !self.adds;
         Some(self)

@@ -8,10 +8,11 @@ use keyway_lens::shape::{Layout, Type, ValueOps};
 use keyway_lens::step::AnyInside;
 
 use super::edit::Put;
-use super::kind::{Kind, declared_id};
+use super::kind::Kind;
 use super::path::Hop;
 use super::{Action, Edit, Lists, Path};
 use crate::graph::deep;
+use crate::state::declared_id;
 use crate::state::same_any;
 
 /// A part can be neither compared nor copied, so the nearest value around it that can is kept whole.

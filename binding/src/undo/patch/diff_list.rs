@@ -53,9 +53,11 @@ impl Diff<'_> {
         };
         let result = match edit {
             ListEdit::Move { from, to } => self.moves(&kind, now, &[(to, from)]),
-            ListEdit::Swap { first, second } => {
-                self.moves(&kind, now, &[(second, first), (first + 1, second)])
-            }
+            ListEdit::Swap { first, second } => self.moves(
+                &kind,
+                now,
+                &Vec::from_iter(crate::list::swap_moves(first, second)),
+            ),
             ListEdit::Insert { index, count } => {
                 self.stretch(&kind, rows, &stretch(index, Vec::new(), vec![None; count]))
             }

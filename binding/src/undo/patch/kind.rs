@@ -149,11 +149,6 @@ impl Deref for Id<'_> {
     }
 }
 
-/// The `#[keyway(id)]` of `value`.
-pub(super) fn declared_id(value: &dyn Any) -> Option<&dyn Key> {
-    Shape::of_value(value)?.id(value)
-}
-
 /// Whether two values cannot be told apart. One with a NaN in it differs even from itself.
 pub(super) fn alike(ops: ValueOps, first: &dyn Any, second: &dyn Any) -> bool {
     let eq = ops.eq;

@@ -8,8 +8,9 @@ use keyway_lens::shape::Type;
 use keyway_lens::step::{AnyField, AnyInside, AnyStep, Form};
 use keyway_lens::{AnyKeyPath, Key, Label, Labeled, Labels};
 
-use super::kind::{ListKind, Lists, declared_id};
+use super::kind::{ListKind, Lists};
 use crate::place::{At, Link};
+use crate::state::declared_id;
 
 #[derive(Clone, Default)]
 pub(crate) struct Path(pub(super) Vec<Hop>);
