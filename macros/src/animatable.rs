@@ -5,8 +5,6 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, parse_quote};
 
-use crate::paths::dependency;
-
 pub(crate) fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
     let Data::Struct(data) = &input.data else {
         return Err(syn::Error::new_spanned(
@@ -15,10 +13,7 @@ pub(crate) fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
              animate a field of the payload instead",
         ));
     };
-    let root = ["keyway-animation", "keyway"]
-        .into_iter()
-        .find_map(dependency);
-    let root = root.unwrap_or_else(|| quote!(::keyway));
+    let root = crate::paths::root("keyway-animation");
     let animatable = quote!(#root::Animatable);
 
     let members: Vec<_> = data.fields.members().collect();

@@ -6,9 +6,14 @@ use quote::{format_ident, quote};
 
 /// The path of `keyway_lens::__private`, which the facade has too.
 pub(crate) fn private() -> TokenStream {
-    let root = ["keyway-lens", "keyway"].into_iter().find_map(dependency);
-    let root = root.unwrap_or_else(|| quote!(::keyway));
+    let root = root("keyway-lens");
     quote!(#root::__private)
+}
+
+/// The path of `package`, or else of the facade, which has all its names.
+pub(crate) fn root(package: &str) -> TokenStream {
+    let found = [package, "keyway"].into_iter().find_map(dependency);
+    found.unwrap_or_else(|| quote!(::keyway))
 }
 
 /// The path of a package that the user's crate depends on, or is.

@@ -237,3 +237,28 @@ fn a_dynamic_member_serves_any_name() {
         Some("dark".into())
     );
 }
+
+#[test]
+fn a_setter_that_is_more_visible_than_its_getter_writes() {
+    mod inner {
+        use keyway::prelude::*;
+
+        #[derive(KeyPaths)]
+        pub(crate) struct Stay(pub(crate) u32);
+
+        #[members]
+        impl Stay {
+            pub(super) fn days(&self) -> u32 {
+                self.0 + 1
+            }
+
+            pub(crate) fn set_days(&mut self, days: u32) {
+                self.0 = days - 1;
+            }
+        }
+    }
+
+    let mut stay = inner::Stay(1);
+    keypath!(inner::Stay.days).set(&mut stay, 5);
+    assert_eq!(stay.0, 4);
+}

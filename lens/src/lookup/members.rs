@@ -19,7 +19,8 @@ pub struct NamedMember {
 }
 
 impl Type {
-    /// The type's public fields and cases in order, and then its computed members by name.
+    /// The type's public fields, or its cases with at most one field, in order; then the fields of its
+    /// struct variants; then its other cases and computed members by name.
     /// A pointer has `pointee`. A case is left out if its payload is not `Clone`.
     pub fn members(&self) -> Vec<NamedMember> {
         let all = self.shape().map(members).unwrap_or_default();

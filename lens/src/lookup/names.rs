@@ -108,7 +108,7 @@ impl Shape {
     /// Says that the type is a shared, mutable reference.
     #[doc(hidden)]
     pub fn set_reference<Pointer: Reference + 'static>(&mut self) {
-        self.set_layout(Layout::Reference(Layout::referent::<Pointer>()));
+        self.set_layout(Layout::Reference);
         self.names.referent = Some(Referent::<Pointer>::NEW.erase());
     }
 

@@ -19,9 +19,7 @@ use crate::Key;
 use crate::collections::{AnyList, AnyMap};
 use crate::lookup::Names;
 use crate::offset::raw;
-use crate::step::{
-    AnyComputed, AnyField, AnyInside, Erased, Fixed, InPlace, Inside, Reference, Referent,
-};
+use crate::step::{AnyField, AnyInside, Erased, Fixed, InPlace, Inside};
 
 /// A step that any thread can use for as long as the program runs.
 pub type StaticInside = &'static (dyn AnyInside + Send + Sync);
@@ -41,8 +39,8 @@ pub enum Layout {
     Option(StaticInside),
     /// A `Box`, `Rc` or `Arc`, with the step to its pointee.
     Pointer(StaticInside),
-    /// A shared, mutable reference, with the step to its referent.
-    Reference(&'static (dyn AnyComputed + Send + Sync)),
+    /// A shared, mutable reference.
+    Reference,
     /// A list.
     List(&'static dyn AnyList),
     /// A map.
@@ -54,11 +52,6 @@ impl Layout {
     pub fn inside<I: Inside + Fixed + Send + Sync + 'static>() -> StaticInside {
         // A fixed step has no size, so nothing is allocated or leaked.
         Box::leak(Box::new(Erased(InPlace(I::NEW))))
-    }
-
-    /// The step through `Pointer`, for use in a layout.
-    pub fn referent<Pointer: Reference + 'static>() -> &'static (dyn AnyComputed + Send + Sync) {
-        &const { Erased(Referent::<Pointer>::NEW) }
     }
 }
 
@@ -92,7 +85,7 @@ pub struct Shape {
     debug: Option<DebugFn>,
     ops: Option<ValueOps>,
     id: Option<(AnyField, IdFn)>,
-    /// The shapes of the types that this one's fields mention, until they are registered too.
+    /// What probes found about this type and the types that its members mention.
     mentioned: &'static [Probed],
     pub(crate) names: Names,
 }
@@ -159,7 +152,7 @@ impl Shape {
         self.id = as_key.map(|as_key| (field, as_key));
     }
 
-    /// Adds what probes found out: about this type, and about those that its members mention.
+    /// Sets what probes found out: about this type, and about those that its members mention.
     #[doc(hidden)]
     pub fn mention(&mut self, types: &'static [Probed]) {
         self.mentioned = types;

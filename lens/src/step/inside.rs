@@ -158,11 +158,7 @@ impl<I: Optional<Value: Clone> + 'static> AnyOptional for Erased<Maybe<I>> {
     }
 
     fn wrap(&self, payload: Option<&dyn Any>) -> Box<dyn Any> {
-        Box::new(
-            payload
-                .and_then(|payload| payload.downcast_ref::<I::Value>())
-                .cloned(),
-        )
+        crate::offset::raw::wrap::<I::Value>(payload)
     }
 }
 

@@ -129,6 +129,12 @@ fn enumeration(
     data: &DataEnum,
     bridge: &TokenStream,
 ) -> syn::Result<TokenStream> {
+    if options.new.is_some() || !options.imports.is_empty() {
+        return Err(syn::Error::new(
+            view.span(),
+            "`new` and `use` go on a struct",
+        ));
+    }
     let names: Vec<_> = data.variants.iter().map(|case| &case.ident).collect();
     let target = &options.target;
     let (mut shows, mut parses) = (Vec::new(), Vec::new());
