@@ -46,6 +46,7 @@ mod kp {
 }
 
 #[allow(dead_code, reason = "the other fields are there to be stepped over")]
+#[allow(clippy::wrong_self_convention, reason = "in the peer's derive")]
 mod keyable {
     use keypath::{KeyPath, Keyable, keypath};
 

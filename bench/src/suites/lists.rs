@@ -48,7 +48,7 @@ impl Subject for Vec<Row> {
     }
 
     fn sort(&mut self, salt: u64) {
-        self.sort_by(|a, b| rank(a, salt).cmp(&rank(b, salt)));
+        self.sort_by_key(|row| rank(row, salt));
     }
 
     fn edit(&mut self, index: usize, _: u64) {

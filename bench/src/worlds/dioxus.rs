@@ -156,7 +156,7 @@ impl World for Dioxus {
     /// It has no `swap`, and a write to the whole list would wake every row.
     fn swap(&mut self, first: usize, second: usize) {
         let (mut first, mut second) = (self.app.rows().index(first), self.app.rows().index(second));
-        let moved = std::mem::replace(&mut *first.write(), Row::default());
+        let moved = std::mem::take(&mut *first.write());
         let other = std::mem::replace(&mut *second.write(), moved);
         first.set(other);
         self.settle();
