@@ -30,6 +30,10 @@ impl Model {
     }
 
     pub(crate) fn act(self: &Rc<Self>, depth: u8) {
+        // The rest of a batch would aim at places that the oracle can no longer vouch for.
+        if self.oracle.borrow().is_undecided {
+            return;
+        }
         let held = self.held();
         match self.pick(if depth < 2 { 32 } else { 28 }) {
             0..6 => self.descend(&held),
