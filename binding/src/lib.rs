@@ -8,6 +8,7 @@ mod graph;
 mod handles;
 mod inspect;
 mod list;
+mod panics;
 mod place;
 mod reference;
 mod state;

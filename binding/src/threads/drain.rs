@@ -1,12 +1,11 @@
 //! Delivers a thread's mail, for a bounded time.
 
-use std::any::Any;
-use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 use super::desk::{DESK, Desk, dismiss};
 use super::snapshots::Publisher;
 use crate::graph::{self, Origin, untracked, with_origin};
+use crate::panics::FirstPanic;
 use crate::state::typed;
 
 /// A drain starts no delivery after this long.
@@ -32,7 +31,7 @@ pub fn drain_remotes() -> bool {
             // The drain that is under way asks for another if it leaves work.
             return false;
         }
-        let mut panics = FirstPanic(None);
+        let mut panics = FirstPanic::default();
         untracked(|| with_origin(Origin::Worker, || deliver(desk, &mut panics)));
         for address in desk.mailbox.take_released() {
             panics.catch(|| dismiss(address));
@@ -46,11 +45,9 @@ pub fn drain_remotes() -> bool {
         if is_work_left {
             desk.mailbox.request_drain();
         }
-        match panics.0 {
-            Some(panic) => panic::resume_unwind(panic),
-            // Nothing is published until the caller's batch ends, so it must not loop on that.
-            None => has_mail,
-        }
+        panics.resume();
+        // Nothing is published until the caller's batch ends, so it must not loop on that.
+        has_mail
     })
 }
 
@@ -88,16 +85,6 @@ fn publish(desk: &Desk, panics: &mut FirstPanic) {
     for address in desk.stale.take() {
         if let Some(publisher) = desk.recipient(address) {
             panics.catch(move || typed::<Publisher>(&*publisher).publish());
-        }
-    }
-}
-
-struct FirstPanic(Option<Box<dyn Any + Send>>);
-
-impl FirstPanic {
-    fn catch(&mut self, body: impl FnOnce()) {
-        if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(body)) {
-            self.0.get_or_insert(panic);
         }
     }
 }

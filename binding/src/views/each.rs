@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::upkeep::Mirror;
 use super::{RowBinding, Rows};
+use crate::panics::FirstPanic;
 use crate::{RowChange, Store, Subscription, effect, untracked};
 
 /// What happened to a row, which has a number of its own for as long as it is shown.
@@ -92,13 +92,8 @@ pub(super) fn each<List: Rows, Kept: 'static>(
             }
         };
         // A panic for one row does not hold back the others.
-        let mut first_panic = None;
-        while let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| untracked(&mut visit_rest)))
-        {
-            first_panic.get_or_insert(panic);
-        }
-        if let Some(panic) = first_panic {
-            panic::resume_unwind(panic);
-        }
+        let mut panics = FirstPanic::default();
+        panics.finish(|| untracked(&mut visit_rest));
+        panics.resume();
     })
 }
