@@ -71,10 +71,12 @@ pub mod __private {
     pub use crate::kind::{ReadOnly, Writable};
     pub use crate::literal::expansion::*;
     pub use crate::members::Project;
-    pub use crate::offset::{Fields, Stored};
+    pub use crate::offset::{Fields, Stored, TypeList};
     pub use crate::shape::probe::{Probe, ProbeFallback, Probed};
     pub use crate::shape::registry::{Derived, Registration};
-    pub use crate::step::{AnyField, Field};
+    pub use crate::shape::{Shape, Typed};
+    pub use crate::step::Field;
+    pub use crate::step::numbered::*;
     pub use crate::{
         Identifiable, KeyPath, KeyPaths, Label, Literal, PathError, TypeOf, WritableKeyPath,
     };

@@ -15,7 +15,7 @@ const SCALARS: &[&str] = &[
 
 /// The statement that tells `shape` about each of `types` and each type inside them, once.
 pub(crate) fn mentions<'a>(
-    private: &TokenStream,
+    private: &impl ToTokens,
     types: impl IntoIterator<Item = &'a Type>,
 ) -> TokenStream {
     let mut found = Mentioned {
@@ -27,13 +27,13 @@ pub(crate) fn mentions<'a>(
     }
     let types = found.types;
     quote! {
-        shape.mention(const { &[#(#private::Probed(
+        shape.mention(&[#(#private::Probed(
             #private::Probe::<#types>::TYPE,
             #private::Probe::<#types>::DESCRIBE,
             #private::Probe::<#types>::DEBUG,
             #private::Probe::<#types>::OPS,
             #private::Probe::<#types>::OPTIONALS,
-        )),*] });
+        )),*]);
     }
 }
 

@@ -252,3 +252,39 @@ fn text_that_does_not_fit_changes_nothing() {
     );
     assert_eq!(edited, app());
 }
+
+#[test]
+fn a_wide_struct_keeps_each_field_s_type_access_and_privacy() {
+    macro_rules! wide {
+        ($($byte:ident)+) => {
+            #[derive(Default, KeyPaths)]
+            struct Wide {
+                $(pub $byte: u8,)+
+                pub text: String,
+                hidden: u16,
+                #[keyway(readonly)]
+                pub fixed: u64,
+            }
+        };
+    }
+    wide!(a0 a1 a2 a3 a4 a5 a6 a7 a8 a9 b0 b1 b2 b3 b4 b5 b6 b7 b8 b9 c0 c1 c2 c3 c4 c5 c6 c7 c8 c9 d0 d1);
+
+    let mut wide = Wide::default();
+    let parse = PartialKeyPath::<Wide>::parse;
+    assert_eq!(parse("d1").unwrap(), keypath!(Wide.d1));
+    assert_eq!(parse("fixed").unwrap(), keypath!(Wide.fixed));
+    assert!(parse("hidden").is_err());
+    assert!("fixed".parse::<WritableKeyPath<Wide, u64>>().is_err());
+    let text: WritableKeyPath<Wide, String> = "text".parse().unwrap();
+    text.set(&mut wide, "wide".into());
+    assert_eq!(keypath!(Wide.text).get(&wide), "wide");
+    assert_eq!(keypath!(Wide.hidden).get(&wide), 0);
+}
+
+#[test]
+fn a_struct_with_no_fields_has_no_members() {
+    #[derive(KeyPaths)]
+    struct Empty;
+
+    assert_eq!(Empty::members(), []);
+}

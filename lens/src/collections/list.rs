@@ -2,12 +2,11 @@ use std::any::Any;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::OTHER_TYPE;
 use crate::KeyPaths;
 use crate::lookup::NamedSubscript;
 use crate::members::{Project, StdMembers, counted};
 use crate::offset::Invariant;
-use crate::shape::{Layout, Shape, Type};
+use crate::shape::{Layout, OTHER_TYPE, Shape, Type};
 use crate::step::{AnyInside, Erased, InPlace, Index, Subscript};
 
 /// Items that are reached by position.

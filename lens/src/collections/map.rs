@@ -3,10 +3,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
-use super::OTHER_TYPE;
 use crate::members::{Project, StdMembers, counted};
 use crate::offset::Invariant;
-use crate::shape::{Layout, Shape, Type};
+use crate::shape::{Layout, OTHER_TYPE, Shape, Type};
 use crate::step::{AnyInside, Entry, Erased, InPlace, Maybe, Subscript};
 use crate::{Key, KeyPaths};
 

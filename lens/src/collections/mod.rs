@@ -5,5 +5,3 @@ mod map;
 
 pub use list::{AnyList, List, Sequence};
 pub use map::{AnyMap, Map};
-
-const OTHER_TYPE: &str = "the value has the type that its shape describes";

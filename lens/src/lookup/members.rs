@@ -92,7 +92,7 @@ pub(super) fn members(shape: &Shape) -> Vec<(&'static str, Found)> {
     };
     match shape.layout() {
         Layout::Struct(fields) => {
-            let public = fields.iter().filter(|field| field.is_public());
+            let public = fields.iter().filter(|field| field.is_public);
             all.extend(public.map(|field| (field.name(), Found::step(*field))));
         }
         Layout::Enum(cases) => all.extend(cases.iter().map(case)),

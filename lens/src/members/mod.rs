@@ -16,6 +16,7 @@ pub(crate) use standard::{counted, getters};
 pub use statics::{HasStatics, TypeOf};
 
 use crate::shape::{Shape, Type, registry};
+use crate::step::Fixed;
 use crate::{KeyPath, NamedMember};
 
 /// A type whose members key paths can name. Derive it.
@@ -67,6 +68,16 @@ pub trait Project<S> {
     type Output;
     /// Takes the step.
     fn project(&self, step: S) -> Self::Output;
+
+    /// Takes a step that has no arguments. A member that calls this compiles faster.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn project_fixed(&self) -> Self::Output
+    where
+        S: Fixed,
+    {
+        self.project(S::NEW)
+    }
 }
 
 /// A host that can take the step `S` to an enum case.

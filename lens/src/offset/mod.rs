@@ -1,21 +1,26 @@
 //! A run of stored fields as one byte offset.
 //!
 //! Proof for the whole module: an offset is made only by [`Offset::of_field`], from a [`Stored`]
-//! impl, by [`Offset::identity`], or by adding two whose ends meet. So every offset leads from any
-//! `Root` to an aligned, initialised `Value` that lies inside it and is borrowed with it.
+//! impl, from a [`FieldTable`], by [`Offset::identity`], or by adding two whose ends meet. So every
+//! offset leads from any `Root` to an aligned, initialised `Value` that lies inside it and is
+//! borrowed with it.
 #![allow(unsafe_code, reason = "pointer arithmetic, proven above")]
 
 pub(crate) mod raw;
+mod table;
 mod within;
 
 use std::any::Any;
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 
+pub(crate) use table::FieldTable;
+pub use table::TypeList;
 pub(crate) use within::{Edit, Place, Within};
 
-use crate::kind::{Kind, Writable};
+use crate::kind::Kind;
 use crate::shape::Type;
+use crate::step::Field;
 
 /// The fields of a struct or tuple. The derive implements it.
 ///
@@ -29,12 +34,12 @@ pub unsafe trait Fields: Sized {
     fn address(&self, n: usize) -> *const ();
 }
 
-/// Field number `N` of a struct or tuple. The derive implements it.
+/// A struct or tuple that has the [`Field`] `S`. The derive implements it.
 ///
 /// # Safety
 ///
-/// That field is a `Value`, which its owner may borrow and overwrite.
-pub unsafe trait Stored<const N: usize, Value, K: Kind>: Fields {}
+/// The field with that number has that type, which its owner may borrow and overwrite.
+pub unsafe trait Stored<S>: Fields {}
 
 /// Where a `Value` lies inside a `Root`.
 #[derive(Debug)]
@@ -74,7 +79,7 @@ impl<Root, Value> Offset<Root, Value> {
 
     pub(crate) const fn of_field<const N: usize, K: Kind>() -> Self
     where
-        Root: Stored<N, Value, K>,
+        Root: Stored<Field<Root, Value, N, K>>,
     {
         Self::new(Root::FIELDS[N].1, 1)
     }
@@ -223,7 +228,7 @@ macro_rules! stored_tuple {
     };
     (@element ($($all:ident),+) $index:tt $element:ident) => {
         // SAFETY: the element has that type, and is public.
-        unsafe impl<$($all),+> Stored<$index, $element, Writable> for ($($all,)+) {}
+        unsafe impl<$($all),+> Stored<Field<Self, $element, $index>> for ($($all,)+) {}
     };
 }
 

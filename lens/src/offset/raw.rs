@@ -1,96 +1,144 @@
 //! The few operations on erased values that shapes are made of.
 //!
 //! Each type that derives `KeyPaths` compiles the generic ones, used or not. So they call no other
-//! generic code: with `downcast_ref` and `?` they would take three times as long to build.
+//! generic code, and follow no raw pointer, for which a debug build would add checks to each.
+#![allow(clippy::transmute_ptr_to_ref, reason = "see above")]
 
 use std::any::{Any, TypeId};
 use std::fmt;
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, transmute};
+use std::ptr::NonNull;
 
 use crate::PathError;
-use crate::shape::Type;
+use crate::shape::{OTHER_TYPE, Type, Typed};
 
+/// Where `value` lies. Panics if its type is not `expected`.
 #[inline]
 #[track_caller]
-fn check(value: &dyn Any, expected: TypeId) {
-    let fits = value.type_id() == expected;
-    assert!(fits, "the value has the type that its shape describes");
-}
-
-/// `value` as its own type. Panics if that is not `T`.
-#[inline]
-fn exactly<T: 'static>(value: &dyn Any) -> &T {
-    check(value, const { TypeId::of::<T>() });
-    // SAFETY: the type was just checked.
-    unsafe { &*(&raw const *value as *const T) }
-}
-
-pub(crate) fn cast<T: 'static>(address: *mut u8) -> *mut dyn Any {
-    address as *mut T
+fn address(value: &dyn Any, expected: &Type) -> *const () {
+    assert!(value.type_id() == expected.id(), "{OTHER_TYPE}");
+    std::ptr::from_ref(value).cast()
 }
 
 pub(crate) fn clone<T: Clone + 'static>(value: &dyn Any) -> Box<dyn Any> {
-    Box::new(T::clone(exactly(value)))
+    // SAFETY: `address` checks the type.
+    let value = unsafe { transmute::<*const (), &T>(address(value, T::TYPE)) };
+    Box::new(T::clone(value))
 }
 
 pub(crate) fn eq<T: PartialEq + 'static>(first: &dyn Any, second: &dyn Any) -> bool {
-    T::eq(exactly(first), exactly(second))
-}
-
-pub(crate) fn debug<T: fmt::Debug + 'static>(
-    value: &dyn Any,
-    f: &mut fmt::Formatter<'_>,
-) -> fmt::Result {
-    T::fmt(exactly(value), f)
+    let (first, second) = (address(first, T::TYPE), address(second, T::TYPE));
+    // SAFETY: `address` checks the types.
+    unsafe {
+        T::eq(
+            transmute::<*const (), &T>(first),
+            transmute::<*const (), &T>(second),
+        )
+    }
 }
 
 /// A copy of `payload` in an `Option<T>`.
 #[allow(clippy::manual_map, reason = "see the module's note")]
 pub(crate) fn wrap<T: Clone + 'static>(payload: Option<&dyn Any>) -> Box<dyn Any> {
     Box::new(match payload {
-        Some(payload) => Some(T::clone(exactly(payload))),
+        // SAFETY: `address` checks the type.
+        Some(payload) => Some(T::clone(unsafe {
+            transmute::<*const (), &T>(address(payload, T::TYPE))
+        })),
         None => None,
     })
+}
+
+/// The `Debug` of one type.
+#[derive(Clone, Copy)]
+pub struct Printer {
+    of: &'static Type,
+    /// Takes a value of the type, and nothing else.
+    print: Print<*const ()>,
+}
+
+type Print<Value> = unsafe fn(Value, &mut fmt::Formatter<'_>) -> fmt::Result;
+
+impl Printer {
+    pub(crate) const fn of<T: fmt::Debug + 'static>() -> Self {
+        Self {
+            of: T::TYPE,
+            // SAFETY: a reference to a sized type and a thin pointer are ABI-compatible.
+            print: unsafe { transmute::<Print<&T>, Print<*const ()>>(T::fmt) },
+        }
+    }
+
+    /// Panics if `value` has another type.
+    pub(crate) fn print(&self, value: &dyn Any, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: `address` checks the type.
+        unsafe { (self.print)(address(value, self.of), f) }
+    }
+}
+
+/// What makes an address a `dyn Any` of one type: the second word of such a pointer.
+#[derive(Clone, Copy)]
+pub(crate) struct Vtable(*mut u8);
+
+// SAFETY: it points to a constant.
+unsafe impl Send for Vtable {}
+// SAFETY: as above.
+unsafe impl Sync for Vtable {}
+
+impl Vtable {
+    pub(crate) const fn of<T: 'static>() -> Self {
+        let null: *const dyn Any = std::ptr::null::<T>();
+        // SAFETY: the sizes are equal, and a raw pointer may hold any word of another.
+        Self(unsafe { transmute::<*const dyn Any, [*mut u8; 2]>(null) }[1])
+    }
+
+    #[inline(always)]
+    pub(crate) fn cast(self, address: *mut u8) -> *mut dyn Any {
+        // The language does not promise the order of the words, so the build checks it.
+        const { assert!(!Self::of::<()>().0.is_null()) };
+        // SAFETY: the words are put back in that order.
+        unsafe { transmute([address, self.0]) }
+    }
 }
 
 /// How to reach the payload of an `Option` of one type.
 #[derive(Clone, Copy)]
 pub(crate) struct Opener {
     option: TypeId,
-    cast: fn(*mut u8) -> *mut dyn Any,
+    payload: Vtable,
     /// Takes an `Option` of the type, and nothing else.
-    open: unsafe fn(&dyn Any) -> Option<&dyn Any>,
+    open: Open<*const (), NonNull<u8>>,
 }
+
+type Open<Whole, Payload> = unsafe fn(Whole) -> Option<Payload>;
 
 impl Opener {
     pub(crate) const fn of<T: 'static>() -> Self {
-        #[allow(clippy::manual_map, reason = "see the module's note")]
-        unsafe fn open<T: 'static>(option: &dyn Any) -> Option<&dyn Any> {
-            // SAFETY: the caller passes an `Option<T>`.
-            match unsafe { &*(&raw const *option as *const Option<T>) } {
-                Some(payload) => Some(payload),
-                None => None,
-            }
-        }
         Self {
             option: TypeId::of::<Option<T>>(),
-            cast: cast::<T>,
-            open: open::<T>,
+            payload: Vtable::of::<T>(),
+            // SAFETY: references to sized types, thin pointers and their `Option`s are ABI-compatible.
+            open: unsafe { transmute::<Open<&Option<T>, &T>, Open<_, _>>(Option::as_ref) },
         }
+    }
+
+    fn find(&self, option: &dyn Any) -> Option<NonNull<u8>> {
+        let whole = std::ptr::from_ref(option).cast();
+        // SAFETY: the type is checked first.
+        (option.type_id() == self.option).then(|| unsafe { (self.open)(whole) })?
     }
 
     /// The payload, or `None` if there is none or `option` has another type.
     pub(crate) fn open<'a>(&self, option: &'a dyn Any) -> Option<&'a dyn Any> {
-        // SAFETY: the type is checked first.
-        (option.type_id() == self.option).then(|| unsafe { (self.open)(option) })?
+        // SAFETY: the payload lies at that address, and is borrowed with `option`.
+        Some(unsafe { &*self.payload.cast(self.find(option)?.as_ptr()) })
     }
 
     /// The same, for writing.
     pub(crate) fn open_mut<'a>(&self, option: &'a mut dyn Any) -> Option<&'a mut dyn Any> {
-        let address = std::ptr::from_ref(self.open(option)?).addr();
+        let address = self.find(option)?.addr().get();
         let payload = std::ptr::from_mut(option).cast::<u8>().with_addr(address);
         // SAFETY: the payload lies at that address inside `option`, which is borrowed uniquely.
-        Some(unsafe { &mut *(self.cast)(payload) })
+        Some(unsafe { &mut *self.payload.cast(payload) })
     }
 }
 

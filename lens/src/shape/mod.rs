@@ -12,14 +12,19 @@ use std::any::Any;
 use std::fmt;
 
 pub use runtime_type::Type;
+#[doc(hidden)]
+pub use runtime_type::Typed;
 
 use probe::Probed;
 
 use crate::Key;
 use crate::collections::{AnyList, AnyMap};
 use crate::lookup::Names;
-use crate::offset::raw;
+use crate::offset::{FieldTable, raw};
 use crate::step::{AnyField, AnyInside, Erased, Fixed, InPlace, Inside};
+
+/// Why a verb of a shape may take the type of its value for granted.
+pub(crate) const OTHER_TYPE: &str = "the value has the type that its shape describes";
 
 /// A step that any thread can use for as long as the program runs.
 pub type StaticInside = &'static (dyn AnyInside + Send + Sync);
@@ -74,7 +79,6 @@ impl ValueOps {
     }
 }
 
-type DebugFn = fn(&dyn Any, &mut fmt::Formatter<'_>) -> fmt::Result;
 type IdFn = fn(&dyn Any) -> Option<&dyn Key>;
 
 /// What is known about one type.
@@ -82,7 +86,9 @@ type IdFn = fn(&dyn Any) -> Option<&dyn Key>;
 pub struct Shape {
     of: &'static Type,
     layout: Layout,
-    debug: Option<DebugFn>,
+    /// The layout of a struct, until the registry keeps the shape.
+    pub(crate) table: Option<FieldTable>,
+    debug: Option<raw::Printer>,
     ops: Option<ValueOps>,
     id: Option<(AnyField, IdFn)>,
     /// What probes found about this type and the types that its members mention.
@@ -95,6 +101,7 @@ impl Shape {
         Self {
             of,
             layout: Layout::Opaque,
+            table: None,
             debug: None,
             ops: None,
             id: None,
@@ -143,7 +150,7 @@ impl Shape {
 
     /// Says how the type holds other values.
     pub fn set_layout(&mut self, layout: Layout) {
-        self.layout = layout;
+        (self.layout, self.table) = (layout, None);
     }
 
     /// Says which field is the id.
@@ -167,7 +174,7 @@ pub fn debug(value: &dyn Any) -> impl fmt::Debug {
             return f.write_str("_");
         };
         match (shape.debug, &shape.layout) {
-            (Some(print), _) => print(value, f),
+            (Some(printer), _) => printer.print(value, f),
             (None, Layout::List(list)) => {
                 let items = (0..).map_while(|index| list.item(value, index));
                 f.debug_list().entries(items.map(debug)).finish()

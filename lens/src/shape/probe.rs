@@ -6,9 +6,9 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use super::{DebugFn, IdFn, Shape, Type, ValueOps};
+use super::{IdFn, Shape, Type, Typed, ValueOps};
 use crate::lookup::{FromArguments, NamedSubscript, Optionals};
-use crate::offset::raw;
+use crate::offset::raw::Printer;
 use crate::step::{Fixed, Step, Subscript};
 use crate::{AnyKeyPath, Key, KeyPaths};
 
@@ -22,7 +22,7 @@ pub trait ProbeFallback {
     /// The type has no members.
     const DESCRIBE: Option<fn(&mut Shape)> = None;
     /// The type cannot be printed.
-    const DEBUG: Option<DebugFn> = None;
+    const DEBUG: Option<Printer> = None;
     /// The type cannot be copied and compared.
     const OPS: Option<ValueOps> = None;
     /// The type cannot be an id.
@@ -39,7 +39,7 @@ impl<T: ?Sized> ProbeFallback for Probe<T> {}
 
 impl<T: 'static> Probe<T> {
     /// The type.
-    pub const TYPE: Option<&'static Type> = Some(Type::of::<T>());
+    pub const TYPE: Option<&'static Type> = Some(T::TYPE);
 }
 
 impl<T: KeyPaths + 'static> Probe<T> {
@@ -49,7 +49,7 @@ impl<T: KeyPaths + 'static> Probe<T> {
 
 impl<T: Debug + 'static> Probe<T> {
     /// Prints a value of the type.
-    pub const DEBUG: Option<DebugFn> = Some(raw::debug::<T>);
+    pub const DEBUG: Option<Printer> = Some(Printer::of::<T>());
 }
 
 impl<T: Clone + PartialEq + 'static> Probe<T> {
@@ -106,7 +106,7 @@ impl<T: Clone + PartialEq + Debug + 'static> Probe<T> {
 pub struct Probed(
     pub Option<&'static Type>,
     pub Option<fn(&mut Shape)>,
-    pub Option<DebugFn>,
+    pub Option<Printer>,
     pub Option<ValueOps>,
     pub Option<&'static Optionals>,
 );

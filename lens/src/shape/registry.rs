@@ -91,8 +91,11 @@ fn register(table: &Table, shapes: Vec<Shape>) {
 
 /// A shape that a richer one replaced may still be in use. It stays reachable from here, so that a
 /// leak checker run on an app reports nothing of Keyway's.
-fn keep(shape: Shape) -> &'static Shape {
+fn keep(mut shape: Shape) -> &'static Shape {
     static ALL: Mutex<Vec<&'static Shape>> = Mutex::new(Vec::new());
+    if let Some(table) = shape.table {
+        shape.set_layout(Layout::Struct(table.fields().leak()));
+    }
     let shape = &*Box::leak(Box::new(shape));
     ALL.lock()
         .unwrap_or_else(PoisonError::into_inner)
@@ -102,7 +105,7 @@ fn keep(shape: Shape) -> &'static Shape {
 
 impl Shape {
     fn is_described(&self) -> bool {
-        !matches!(self.layout, Layout::Opaque)
+        self.table.is_some() || !matches!(self.layout, Layout::Opaque)
     }
 
     fn mentions(&self) -> impl Iterator<Item = Self> {
@@ -121,7 +124,7 @@ impl Shape {
         };
         let mut both = self.clone();
         if !self.is_described() {
-            both.layout = other.layout.clone();
+            (both.layout, both.table) = (other.layout.clone(), other.table);
         }
         both.debug = self.debug.or(other.debug);
         both.ops = self.ops.or(other.ops);

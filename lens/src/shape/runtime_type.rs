@@ -3,31 +3,39 @@ use std::fmt;
 
 use super::{Shape, registry};
 use crate::PathError;
-use crate::offset::raw::{self, Opener};
+use crate::offset::raw::{self, Opener, Vtable};
 
 /// A type, as a value.
 pub struct Type {
     id: TypeId,
     size: usize,
     name: fn() -> &'static str,
-    cast: fn(*mut u8) -> *mut dyn Any,
+    vtable: Vtable,
     /// Opens an `Option` of this type.
     pub(crate) option: Opener,
+}
+
+/// [`Type::of`] as a constant, which compiles faster than a call.
+pub trait Typed {
+    /// The type.
+    const TYPE: &'static Type;
+}
+
+impl<T: 'static> Typed for T {
+    const TYPE: &'static Type = &Type {
+        id: TypeId::of::<T>(),
+        size: size_of::<T>(),
+        name: std::any::type_name::<T>,
+        vtable: Vtable::of::<T>(),
+        option: Opener::of::<T>(),
+    };
 }
 
 impl Type {
     /// The type `T`.
     #[inline]
     pub const fn of<T: 'static>() -> &'static Self {
-        const {
-            &Self {
-                id: TypeId::of::<T>(),
-                size: size_of::<T>(),
-                name: std::any::type_name::<T>,
-                cast: raw::cast::<T>,
-                option: Opener::of::<T>(),
-            }
-        }
+        T::TYPE
     }
 
     /// The type's id.
@@ -62,7 +70,7 @@ impl Type {
     /// The pointer to a value of this type at `address`.
     #[inline]
     pub fn cast(&self, address: *mut u8) -> *mut dyn Any {
-        (self.cast)(address)
+        self.vtable.cast(address)
     }
 
     /// Exchanges two values of this type.

@@ -1,24 +1,31 @@
 use std::any::Any;
 
 use super::{AnyEdit, AnyInside, AnyStep, FixedStep, Form, Step, stateless};
-use crate::kind::{Access, Kind, Target};
+use crate::kind::{Access, Kind, Target, Writable};
 use crate::offset::{Invariant, Stored};
 use crate::shape::{Type, registry};
 use crate::{AnyOffset, KeyPaths, Label, Labels, Offset, PathError};
 
 /// Stored field number `N` of a struct or tuple.
-pub struct Field<Root, Value, const N: usize, K>(Invariant<(Root, Value, K)>);
+pub struct Field<Root, Value, const N: usize, K = Writable>(Invariant<(Root, Value, K)>);
 
 stateless!([Root, Value, const N: usize, K] Field<Root, Value, N, K>);
 
-impl<Root: Stored<N, Value, K>, Value, const N: usize, K: Kind> Field<Root, Value, N, K> {
+impl<Root: Stored<Self>, Value, const N: usize, K: Kind> Field<Root, Value, N, K> {
     const NAME: &'static str = Root::FIELDS[N].0;
     const OFFSET: Offset<Root, Value> = Offset::of_field::<N, K>();
 }
 
+impl<Root: Stored<Self> + 'static, Value: 'static, const N: usize, K: Kind>
+    Field<Root, Value, N, K>
+{
+    /// The field as plain data.
+    pub const ERASED: AnyField = AnyField::of::<Root, Value, N, K>();
+}
+
 impl<Root, Value, const N: usize, K: Kind> Step for Field<Root, Value, N, K>
 where
-    Root: Stored<N, Value, K> + KeyPaths,
+    Root: Stored<Self> + KeyPaths,
 {
     type Root = Root;
     type Value = Value;
@@ -73,7 +80,7 @@ where
 
 impl<Root, Value, const N: usize, K: Kind> FixedStep for Field<Root, Value, N, K>
 where
-    Root: Stored<N, Value, K> + KeyPaths,
+    Root: Stored<Self> + KeyPaths,
 {
     const STORED: Option<Offset<Root, Value>> = Some(Self::OFFSET);
 }
@@ -81,17 +88,18 @@ where
 /// A stored field as plain data, so that describing a struct compiles no code for each field.
 #[derive(Clone, Copy, Debug)]
 pub struct AnyField {
-    name: &'static str,
-    offset: AnyOffset,
-    access: Access,
-    is_public: bool,
+    pub(crate) name: &'static str,
+    pub(crate) offset: AnyOffset,
+    pub(crate) access: Access,
+    /// Whether lookup by name reaches the field.
+    pub(crate) is_public: bool,
 }
 
 impl AnyField {
     /// Field number `N` of `Root`.
     pub const fn of<Root, Value, const N: usize, K: Kind>() -> Self
     where
-        Root: Stored<N, Value, K> + 'static,
+        Root: Stored<Field<Root, Value, N, K>> + 'static,
         Value: 'static,
     {
         let offset = Field::<Root, Value, N, K>::OFFSET.erased();
@@ -110,10 +118,6 @@ impl AnyField {
             is_public: false,
             ..self
         }
-    }
-
-    pub(crate) fn is_public(&self) -> bool {
-        self.is_public
     }
 
     /// The field's name.
@@ -165,4 +169,22 @@ impl AnyInside for AnyField {
     fn find_mut<'a>(&self, root: &'a mut dyn Any) -> Result<&'a mut dyn Any, PathError> {
         self.offset.get_mut(root).ok_or(PathError::WrongType)
     }
+}
+
+/// Names for the first fields of any struct. A number in a type is an expression, which takes the
+/// compiler longer to check than a name.
+pub(crate) mod numbered {
+    macro_rules! aliases {
+        ($($n:literal $alias:ident)+) => {$(
+            #[doc = concat!("Field number ", $n, ".")]
+            pub type $alias<Root, Value, K = super::Writable> = super::Field<Root, Value, $n, K>;
+        )+};
+    }
+
+    aliases!(
+        0 Field0 1 Field1 2 Field2 3 Field3 4 Field4 5 Field5 6 Field6 7 Field7
+        8 Field8 9 Field9 10 Field10 11 Field11 12 Field12 13 Field13 14 Field14 15 Field15
+        16 Field16 17 Field17 18 Field18 19 Field19 20 Field20 21 Field21 22 Field22 23 Field23
+        24 Field24 25 Field25 26 Field26 27 Field27 28 Field28 29 Field29 30 Field30 31 Field31
+    );
 }

@@ -18,6 +18,7 @@ pub use case::{Case, Embeds, HasCase, HasLooseCase, LooseCase, MakesCase};
 pub use chain::{Chain, Flatten, Lift, Wrap};
 pub use computed::{Accessor, Computed, Computes, Member, Nth};
 pub use field::AnyField;
+pub(crate) use field::numbered;
 // Naming a field by its number would get round its privacy.
 #[doc(hidden)]
 pub use field::Field;

@@ -9,7 +9,7 @@ use syn::{Ident, Member, Type, parse_quote};
 use super::parse::{Case, Field, Item};
 use super::{Pieces, docs};
 
-pub(super) fn expand(item: &Item, cases: &[Case], private: &TokenStream) -> Pieces {
+pub(super) fn expand(item: &Item, cases: &[Case], private: &Ident) -> Pieces {
     let Item {
         owner, visibility, ..
     } = item;
@@ -40,17 +40,17 @@ pub(super) fn expand(item: &Item, cases: &[Case], private: &TokenStream) -> Piec
             let step = quote!(#private::step::Computed<#private::step::LooseCase<#owner, #payload, #index>>);
             pieces
                 .impls
-                .extend(loose(item, case, index, &label, &payload, private));
+                .push(loose(item, case, index, &label, &payload, private));
             pieces
                 .describe
-                .extend(quote!(shape.add_member(#private::Probe::<#step>::MEMBER);));
+                .push(quote!(shape.add_member(#private::Probe::<#step>::MEMBER);));
             pieces
                 .types
                 .push(parse_quote!(::core::option::Option<#payload>));
             step
         } else {
             let step = quote!(#private::step::Case<#owner, #payload, #index>);
-            pieces.impls.extend(in_place(
+            pieces.impls.push(in_place(
                 item,
                 case,
                 case.fields.first(),
@@ -60,7 +60,7 @@ pub(super) fn expand(item: &Item, cases: &[Case], private: &TokenStream) -> Piec
             ));
             pieces
                 .impls
-                .extend(embed(item, case, index, &payload, private));
+                .push(embed(item, case, index, &payload, private));
             borrowable.push(quote!(#private::shape::Layout::inside::<#step>()));
             pieces.types.push(payload);
             quote!(#private::step::Maybe<#step>)
@@ -68,7 +68,7 @@ pub(super) fn expand(item: &Item, cases: &[Case], private: &TokenStream) -> Piec
         let case_docs = docs(&case.docs, &format!("The case `{}`.", case.variant));
         pieces
             .methods
-            .extend(method(&label, &case.variant, case_docs, step));
+            .push(method(&label, &case.variant, case_docs, step));
 
         // Each field of a struct variant is a case of its own, which is edited in place.
         for field in case.fields.iter().filter(|_| case.fields.len() > 1) {
@@ -86,11 +86,11 @@ pub(super) fn expand(item: &Item, cases: &[Case], private: &TokenStream) -> Piec
             );
             pieces
                 .impls
-                .extend(in_place(item, case, Some(field), index, &label, private));
+                .push(in_place(item, case, Some(field), index, &label, private));
             pieces
                 .describe
-                .extend(quote!(shape.add_payload(#private::shape::Layout::inside::<#step>());));
-            pieces.methods.extend(method(
+                .push(quote!(shape.add_payload(#private::shape::Layout::inside::<#step>());));
+            pieces.methods.push(method(
                 &label,
                 name,
                 docs,
@@ -100,7 +100,7 @@ pub(super) fn expand(item: &Item, cases: &[Case], private: &TokenStream) -> Piec
         }
     }
 
-    pieces.describe.extend(
+    pieces.describe.push(
         quote!(shape.set_layout(#private::shape::Layout::Enum(::std::vec![#(#borrowable),*]));),
     );
     pieces
@@ -131,7 +131,7 @@ fn in_place(
     field: Option<&Field>,
     index: usize,
     label: &str,
-    private: &TokenStream,
+    private: &Ident,
 ) -> TokenStream {
     let owner = &item.owner;
     let (impl_generics, _, where_clause) = item.generics.split_for_impl();
@@ -165,13 +165,7 @@ fn in_place(
     }
 }
 
-fn embed(
-    item: &Item,
-    case: &Case,
-    index: usize,
-    payload: &Type,
-    private: &TokenStream,
-) -> TokenStream {
+fn embed(item: &Item, case: &Case, index: usize, payload: &Type, private: &Ident) -> TokenStream {
     let owner = &item.owner;
     let (impl_generics, _, where_clause) = item.generics.split_for_impl();
     let (variant, names) = bound(case);
@@ -191,7 +185,7 @@ fn loose(
     index: usize,
     label: &str,
     payload: &Type,
-    private: &TokenStream,
+    private: &Ident,
 ) -> TokenStream {
     let owner = &item.owner;
     let (variant, names) = bound(case);

@@ -1,93 +1,122 @@
 //! Expands the fields of a struct.
+//!
+//! An app has thousands of fields, so each token here shows in its build time.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::{Ident, Visibility};
 
 use super::parse::{Field, Item, Role};
 use super::{Pieces, docs};
 
-pub(super) fn expand(item: &Item, fields: &[Field], private: &TokenStream) -> Pieces {
+/// How many of `Field0`, `Field1` and so on the library has.
+const ALIASES: usize = 32;
+
+/// The longest tuple that is a `TypeList`.
+const RUN: usize = 12;
+
+pub(super) fn expand(item: &Item, fields: &[Field], private: &Ident) -> Pieces {
     let owner = &item.owner;
     let (impl_generics, _, where_clause) = item.generics.split_for_impl();
     let mut pieces = Pieces::default();
-    let mut erased = Vec::new();
 
     for (index, field) in fields.iter().enumerate() {
-        let Field {
-            visibility,
-            ty,
-            role,
-            ..
-        } = field;
-        let (label, method) = (field.label(), field.method());
-        let docs = docs(&field.docs, &format!("The field `{label}`."));
-        let kind = match role {
-            Role::Plain | Role::Skip => quote!(#private::Writable),
-            Role::ReadOnly | Role::Id => quote!(#private::ReadOnly),
-        };
-        let step = quote!(#private::Field<#owner, #ty, #index, #kind>);
-        let any_field = quote!(#private::AnyField::of::<Self, #ty, #index, #kind>());
-
-        pieces.impls.extend(quote! {
-            // SAFETY: the type is the field's own.
-            unsafe impl #impl_generics #private::Stored<#index, #ty, #kind> for #owner #where_clause {}
+        let Field { visibility, ty, .. } = field;
+        let step = step(item, field, index, private);
+        // SAFETY: the type is the field's own.
+        pieces.impls.push(quote! {
+            unsafe impl #impl_generics #private::Stored<#step> for #owner #where_clause {}
         });
-        let is_member = *role != Role::Skip;
-        pieces.methods.extend(is_member.then(|| quote! {
-            #docs
-            #[inline(always)]
-            #visibility fn #method(&self) -> __Host::Output where __Host: #private::Project<#step> {
-                self.0.project(#private::step::Fixed::NEW)
-            }
-        }));
-        if *role == Role::Id {
-            pieces
-                .describe
-                .extend(quote!(shape.set_id(const { #any_field }, #private::Probe::<#ty>::KEY);));
-            pieces.impls.extend(quote! {
-                #[automatically_derived]
-                impl #impl_generics #private::Identifiable<#ty> for #owner #where_clause {
-                    #[inline]
-                    fn id_path() -> #private::KeyPath<Self, #ty> where Self: 'static {
-                        #private::Literal::new(<#step as #private::step::Fixed>::NEW).into()
-                    }
+        if field.role != Role::Skip {
+            let docs = docs(&field.docs, &format!("The field `{}`.", field.label()));
+            let method = field.method();
+            pieces.methods.push(quote! {
+                #docs
+                #[inline(always)]
+                #visibility fn #method(&self) -> __Host::Output where __Host: #private::Project<#step> {
+                    self.0.project_fixed()
                 }
             });
         }
-        let is_public = is_member && matches!(visibility, syn::Visibility::Public(_));
-        erased.push(if is_public {
-            any_field
-        } else {
-            quote!(#any_field.private())
-        });
-    }
-
-    let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
-    let labels = fields.iter().map(Field::label);
-    pieces.impls.extend((!fields.is_empty()).then(|| quote! {
-        // SAFETY: the compiler gives the offsets, and the struct is not packed.
-        #[automatically_derived]
-        unsafe impl #impl_generics #private::Fields for #owner #where_clause {
-            const FIELDS: &'static [(&'static str, usize)] = &[#((#labels, ::core::mem::offset_of!(Self, #members))),*];
-            #[inline]
-            fn address(&self, n: usize) -> *const () { [#(&raw const self.#members as *const ()),*][n] }
+        if field.role == Role::Id {
+            pieces.extend(id(item, ty, &step, private));
         }
-    }));
-    pieces.describe.extend(quote! {
-        shape.set_layout(#private::shape::Layout::Struct(const { &[#(#erased),*] }));
-    });
-    pieces.types = fields.iter().map(|field| field.ty.clone()).collect();
-    // A store's root may be a plain list of rows or an option of a pointer, which no derive mentions.
-    if item.generics.params.is_empty() && fields.iter().any(|field| field.role == Role::Id) {
-        let holders = [
-            quote!(vec::Vec),
-            quote!(boxed::Box),
-            quote!(rc::Rc),
-            quote!(sync::Arc),
-        ];
-        pieces
-            .types
-            .extend(holders.map(|holder| syn::parse_quote!(::std::#holder<#owner>)));
     }
+    pieces.extend(layout(item, fields, private));
     pieces
+}
+
+/// The type of the step to a field.
+fn step(item: &Item, field: &Field, index: usize, private: &Ident) -> TokenStream {
+    let (owner, ty) = (&item.owner, &field.ty);
+    let kind = field.is_read_only().then(|| quote!(, #private::ReadOnly));
+    if index < ALIASES {
+        let alias = format_ident!("Field{index}");
+        quote!(#private::#alias<#owner, #ty #kind>)
+    } else {
+        quote!(#private::Field<#owner, #ty, #index #kind>)
+    }
+}
+
+/// Where the fields lie and what they are.
+fn layout(item: &Item, fields: &[Field], private: &Ident) -> Pieces {
+    let owner = &item.owner;
+    let (impl_generics, _, where_clause) = item.generics.split_for_impl();
+    let labels = fields.iter().map(Field::label);
+    let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
+    let runs = fields.chunks(RUN).map(|run| {
+        let types = run.iter().map(|field| &field.ty);
+        quote!(<(#(#types,)*) as #private::TypeList>::TYPES)
+    });
+    let positions = |test: fn(&Field) -> bool| {
+        let found = (0..fields.len()).filter(move |&index| test(&fields[index]));
+        found.map(Literal::usize_unsuffixed)
+    };
+    let read_only = positions(Field::is_read_only);
+    let unnamed = positions(|field| {
+        field.role == Role::Skip || !matches!(field.visibility, Visibility::Public(_))
+    });
+    // SAFETY: the compiler gives the offsets, the struct is not packed, and the types are in order.
+    Pieces {
+        impls: vec![quote! {
+            unsafe impl #impl_generics #private::Fields for #owner #where_clause {
+                const FIELDS: &'static [(&'static str, usize)] = &[#((#labels, ::core::mem::offset_of!(Self, #members))),*];
+                #[inline]
+                fn address(&self, n: usize) -> *const () { [#(&raw const self.#members as *const ()),*][n] }
+            }
+        }],
+        describe: vec![quote! {
+            unsafe { shape.set_fields(<Self as #private::Typed>::TYPE, <Self as #private::Fields>::FIELDS, &[#(#runs),*], &[#(#read_only),*], &[#(#unnamed),*]) };
+        }],
+        types: fields.iter().map(|field| field.ty.clone()).collect(),
+        ..Pieces::default()
+    }
+}
+
+/// What the field `step`, of the type `ty`, adds as the id.
+fn id(item: &Item, ty: &syn::Type, step: &TokenStream, private: &Ident) -> Pieces {
+    let owner = &item.owner;
+    let (impl_generics, _, where_clause) = item.generics.split_for_impl();
+    // A store's root may be a plain list of rows or an option of a pointer, which no derive mentions.
+    let holders = [
+        quote!(vec::Vec),
+        quote!(boxed::Box),
+        quote!(rc::Rc),
+        quote!(sync::Arc),
+    ];
+    let holders = holders.iter().filter(|_| item.generics.params.is_empty());
+    Pieces {
+        impls: vec![quote! {
+            #[automatically_derived]
+            impl #impl_generics #private::Identifiable<#ty> for #owner #where_clause {
+                #[inline]
+                fn id_path() -> #private::KeyPath<Self, #ty> where Self: 'static {
+                    #private::Literal::new(<#step as #private::step::Fixed>::NEW).into()
+                }
+            }
+        }],
+        describe: vec![quote!(shape.set_id(<#step>::ERASED, #private::Probe::<#ty>::KEY);)],
+        types: (holders.map(|holder| syn::parse_quote!(::std::#holder<#owner>))).collect(),
+        ..Pieces::default()
+    }
 }

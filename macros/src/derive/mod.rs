@@ -15,19 +15,28 @@ use parse::{Body, Item};
 #[derive(Default)]
 struct Pieces {
     /// Trait impls on the type.
-    impls: TokenStream,
+    impls: Vec<TokenStream>,
     /// Methods of the members struct.
-    methods: TokenStream,
+    methods: Vec<TokenStream>,
     /// Statements of `KeyPaths::describe`.
-    describe: TokenStream,
+    describe: Vec<TokenStream>,
     /// The types that the members lead to.
     types: Vec<syn::Type>,
+}
+
+impl Pieces {
+    fn extend(&mut self, more: Self) {
+        self.impls.extend(more.impls);
+        self.methods.extend(more.methods);
+        self.describe.extend(more.describe);
+        self.types.extend(more.types);
+    }
 }
 
 pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     let item = Item::parse(input)?;
     // A short name for the crate makes the expansion much smaller.
-    let (full, private) = (crate::paths::private(), quote!(__keyway));
+    let (full, private) = (crate::paths::private(), format_ident!("__keyway"));
     let Pieces {
         impls,
         methods,
@@ -53,10 +62,12 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
     with_host.params.push(parse_quote!(__Host));
     let (host_generics, ..) = with_host.split_for_impl();
     let registered = generics.params.is_empty();
+    // Under a bound of its own, the compiler would evaluate each shared constant again for each type.
+    let is_static = (!registered).then(|| quote!(where Self: 'static));
     let registration = registered.then(|| {
         quote! {
             #private::inventory::submit! {
-                #private::Derived(#private::shape::Type::of::<#owner>(), <#owner as #private::KeyPaths>::describe)
+                #private::Derived(<#owner as #private::Typed>::TYPE, <#owner as #private::KeyPaths>::describe)
             }
         }
     });
@@ -69,7 +80,7 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
 
             #[allow(dead_code, non_snake_case, reason = "one method for each member, named after it")]
             impl #host_generics #members<__Host, #owner> #where_clause {
-                #methods
+                #(#methods)*
             }
 
             #[automatically_derived]
@@ -77,14 +88,14 @@ pub(crate) fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
                 type Members<__Host> = #members<__Host, Self>;
                 const REGISTERED: bool = #registered;
 
-                fn describe(shape: &mut #private::shape::Shape) where Self: 'static {
+                fn describe(shape: &mut #private::Shape) #is_static {
                     use #private::ProbeFallback as _;
-                    #describe
+                    #(#describe)*
                     #mentions
                 }
             }
 
-            #impls
+            #(#impls)*
             #registration
         };
     })

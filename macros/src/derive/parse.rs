@@ -77,6 +77,10 @@ impl Item {
 }
 
 impl Field {
+    pub(super) fn is_read_only(&self) -> bool {
+        matches!(self.role, Role::ReadOnly | Role::Id)
+    }
+
     /// The name in a printed path.
     pub(super) fn label(&self) -> String {
         match &self.member {
