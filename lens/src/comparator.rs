@@ -99,9 +99,14 @@ struct Criterion<Root> {
     path: PartialKeyPath<Root>,
     order: SortOrder,
     ascending: Arc<Compare<Root>>,
+    /// `None` for a custom function, whose keys are not known.
+    read_keys: Option<Arc<ReadKeys<Root>>>,
 }
 
 type Compare<Root> = dyn Fn(&Root, &Root) -> Ordering + Send + Sync;
+/// Copies the value out of each root, and gives what compares two of those copies.
+type ReadKeys<Root> = dyn Fn(&[&Root], SortOrder) -> ComparePositions<'static> + Send + Sync;
+type ComparePositions<'a> = Box<dyn Fn(usize, usize) -> Ordering + 'a>;
 
 impl<Root: 'static> KeyPathComparator<Root> {
     /// Sorts by the value at `path`.
@@ -114,7 +119,12 @@ impl<Root: 'static> KeyPathComparator<Root> {
         let order_values: fn(&P::Value, &P::Value) -> Ordering = Sortable::order;
         // Two roots may share one lock, which cannot be taken twice.
         let may_lock = path.steps().contains(&Label::Pointee);
-        Self::custom(path, order, move |a: &Root, b: &Root| {
+        let own = step.clone();
+        let read_keys = move |roots: &[&Root], order| {
+            let keys = roots.iter().map(|root| own.read(root, Clone::clone).ok());
+            compare_keys(keys.collect(), order, order_values)
+        };
+        let ascending = move |a: &Root, b: &Root| {
             let against_b = |a: Option<&P::Value>| {
                 step.read(b, |b| none_first(a, Some(b), order_values))
                     .unwrap_or_else(|_| none_first(a, None, order_values))
@@ -125,7 +135,13 @@ impl<Root: 'static> KeyPathComparator<Root> {
                 step.read(a, |a| against_b(Some(a)))
                     .unwrap_or_else(|_| against_b(None))
             }
-        })
+        };
+        Self(Arc::new([Criterion {
+            path,
+            order,
+            ascending: Arc::new(ascending),
+            read_keys: Some(Arc::new(read_keys)),
+        }]))
     }
 
     /// Sorts with `ascending`, which orders two roots by their values at `path`.
@@ -140,6 +156,7 @@ impl<Root: 'static> KeyPathComparator<Root> {
             path: path.into(),
             order,
             ascending: Arc::new(ascending),
+            read_keys: None,
         }]))
     }
 
@@ -193,10 +210,7 @@ impl<Root> KeyPathComparator<Root> {
 
     /// Orders two values.
     pub fn compare(&self, a: &Root, b: &Root) -> Ordering {
-        let mut orderings = self.0.iter().map(|by| match by.order {
-            SortOrder::Ascending => (by.ascending)(a, b),
-            SortOrder::Descending => (by.ascending)(b, a),
-        });
+        let mut orderings = self.0.iter().map(|by| by.compare(a, b));
         orderings
             .find(|ordering| ordering.is_ne())
             .unwrap_or(Ordering::Equal)
@@ -206,14 +220,66 @@ impl<Root> KeyPathComparator<Root> {
     pub fn sort(&self, items: &mut [Root]) {
         items.sort_by(|a, b| self.compare(a, b));
     }
+
+    /// The positions of `roots`, in the order that [`sort`](Self::sort) would put them in.
+    ///
+    /// It copies each value once, and so runs a computed member once a root and not twice a
+    /// comparison.
+    ///
+    /// ```
+    /// use keyway_lens::prelude::*;
+    ///
+    /// let rows = [vec![1, 5], vec![2], vec![2, 3], vec![1, 4], vec![2]];
+    /// let order = KeyPathComparator::descending(keypath!(Vec<u8>[0]))
+    ///     .then(KeyPathComparator::ascending(keypath!(Vec<u8>[1])));
+    /// assert_eq!(order.sorted_positions(&rows.each_ref()), [1, 4, 2, 3, 0]);
+    /// ```
+    pub fn sorted_positions(&self, roots: &[&Root]) -> Vec<usize> {
+        let each = self.0.iter().map(|by| match &by.read_keys {
+            Some(read_keys) => read_keys(roots, by.order),
+            None => Box::new(|a: usize, b: usize| by.compare(roots[a], roots[b]))
+                as ComparePositions<'_>,
+        });
+        sort_positions(roots.len(), each.collect())
+    }
+}
+
+/// Not generic, so that an app compiles no sort of its own.
+fn sort_positions(count: usize, criteria: Vec<ComparePositions<'_>>) -> Vec<usize> {
+    let compare = criteria
+        .into_iter()
+        .reduce(|first, next| Box::new(move |a, b| first(a, b).then_with(|| next(a, b))))
+        .expect("a comparator has a path");
+    let mut positions = Vec::from_iter(0..count);
+    positions.sort_by(|&a, &b| compare(a, b));
+    positions
+}
+
+fn compare_keys<Key: 'static>(
+    keys: Box<[Option<Key>]>,
+    order: SortOrder,
+    ascending: fn(&Key, &Key) -> Ordering,
+) -> ComparePositions<'static> {
+    Box::new(move |a, b| match order {
+        SortOrder::Ascending => none_first(keys[a].as_ref(), keys[b].as_ref(), ascending),
+        SortOrder::Descending => none_first(keys[b].as_ref(), keys[a].as_ref(), ascending),
+    })
 }
 
 impl<Root> Criterion<Root> {
+    fn compare(&self, a: &Root, b: &Root) -> Ordering {
+        match self.order {
+            SortOrder::Ascending => (self.ascending)(a, b),
+            SortOrder::Descending => (self.ascending)(b, a),
+        }
+    }
+
     fn in_order(&self, order: SortOrder) -> Self {
         Self {
             path: self.path.clone(),
             order,
             ascending: Arc::clone(&self.ascending),
+            read_keys: self.read_keys.clone(),
         }
     }
 }
