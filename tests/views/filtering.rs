@@ -149,9 +149,9 @@ fn a_dropped_view_frees_its_filter() {
 }
 
 /// A kind of write, two positions and a value.
-type Write = (u8, usize, usize, u32);
+pub(crate) type Write = (u8, usize, usize, u32);
 
-fn write(list: &Binding<Vec<Trip>>, least: &Binding<u32>, (kind, a, b, value): Write) {
+pub(crate) fn write(list: &Binding<Vec<Trip>>, least: &Binding<u32>, (kind, a, b, value): Write) {
     let rows = list.rows();
     if rows.len() < 2 {
         return rows.push(trip(b as u32, value));

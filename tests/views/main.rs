@@ -4,6 +4,8 @@ mod columns;
 mod cost;
 mod filtering;
 mod forms;
+mod searching;
 mod selection;
+mod sums;
 mod support;
 mod trees;

@@ -4,6 +4,7 @@ mod column;
 mod each;
 mod rows;
 mod selection;
+mod sum;
 mod tree;
 mod upkeep;
 mod view;

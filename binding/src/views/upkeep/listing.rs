@@ -39,6 +39,11 @@ impl<Id: RowId> Listing<Id> {
         &self.shown
     }
 
+    /// Every token is less than this.
+    pub(crate) fn room(&self) -> usize {
+        self.ids.capacity()
+    }
+
     pub(crate) fn id(&self, token: Token) -> &Id {
         &self.ids[token as usize]
     }
@@ -101,7 +106,7 @@ impl<Id: RowId> Listing<Id> {
         }
         self.stamp.0 += 1;
         if self.inboxes.iter().any(|inbox| inbox.strong_count() > 0) {
-            let mut positions = vec![None; self.ids.capacity()];
+            let mut positions = vec![None; self.room()];
             for (index, &token) in old.iter().enumerate() {
                 positions[token as usize] = Some(index);
             }

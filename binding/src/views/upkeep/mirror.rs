@@ -38,6 +38,10 @@ impl<T> Mirror<T> {
         self.order.index_of(token)
     }
 
+    pub(crate) fn token_at(&self, index: usize) -> Option<Token> {
+        self.order.at(index)
+    }
+
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
         self.values.get(self.order.at(index)? as usize)
     }

@@ -34,13 +34,17 @@ pub(crate) struct Order {
 
 impl Order {
     pub(crate) fn new(tokens: &[Token]) -> Self {
-        let room = tokens.iter().max().map_or(0, |&last| last as usize + 1);
+        let room = tokens
+            .iter()
+            .copied()
+            .max()
+            .map_or(0, |last| last as usize + 1);
         let mut order = Self {
             nodes: vec![ABSENT; room],
             root: NONE,
             draws: 0,
         };
-        order.root = order.balanced(tokens);
+        order.root = balanced(&mut order.nodes, tokens, NONE);
         order
     }
 
@@ -74,9 +78,13 @@ impl Order {
         Some(index as usize)
     }
 
+    pub(crate) fn contains(&self, token: Token) -> bool {
+        self.node(token).size > 0
+    }
+
     pub(crate) fn tokens(&self) -> Vec<Token> {
         let mut tokens = Vec::with_capacity(self.len());
-        self.collect(self.root, &mut tokens);
+        collect(&self.nodes, self.root, &mut tokens);
         tokens
     }
 
@@ -106,7 +114,10 @@ impl Order {
     }
 
     fn node(&self, token: Token) -> Node {
-        self.nodes.get(token as usize).copied().unwrap_or(ABSENT)
+        match self.nodes.as_slice() {
+            nodes if (token as usize) < nodes.len() => nodes[token as usize],
+            _ => ABSENT,
+        }
     }
 
     /// Makes `token` the top of a tree with these two halves.
@@ -131,22 +142,6 @@ impl Order {
     fn chance(&mut self, favoured: u32, total: u32) -> bool {
         self.draws = FixedState::default().hash_one((self.draws, total));
         self.draws % u64::from(total) < u64::from(favoured)
-    }
-
-    fn balanced(&mut self, tokens: &[Token]) -> Token {
-        let (before, [middle, after @ ..]) = tokens.split_at(tokens.len() / 2) else {
-            return NONE;
-        };
-        let (left, right) = (self.balanced(before), self.balanced(after));
-        self.join(left, *middle, right)
-    }
-
-    fn collect(&self, top: Token, tokens: &mut Vec<Token>) {
-        if top != NONE {
-            self.collect(self.node(top).left, tokens);
-            tokens.push(top);
-            self.collect(self.node(top).right, tokens);
-        }
     }
 
     fn inserted(&mut self, top: Token, index: u32, token: Token) -> Token {
@@ -216,6 +211,37 @@ impl Order {
             let left = self.merge(first, b.left);
             self.join(left, second, b.right)
         }
+    }
+}
+
+/// Links `tokens` into a tree beneath `parent`, and gives its top.
+fn balanced(nodes: &mut [Node], tokens: &[Token], parent: Token) -> Token {
+    let size = tokens.len() as u32;
+    let (top, left, right) = match *tokens {
+        [] => return NONE,
+        [top] => (top, NONE, NONE),
+        _ => {
+            let middle = tokens.len() / 2;
+            let top = tokens[middle];
+            let left = balanced(nodes, &tokens[..middle], top);
+            (top, left, balanced(nodes, &tokens[middle + 1..], top))
+        }
+    };
+    nodes[top as usize] = Node {
+        left,
+        right,
+        parent,
+        size,
+    };
+    top
+}
+
+fn collect(nodes: &[Node], mut top: Token, tokens: &mut Vec<Token>) {
+    while top != NONE {
+        let node = &nodes[top as usize];
+        collect(nodes, node.left, tokens);
+        tokens.push(top);
+        top = node.right;
     }
 }
 

@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use keyway_lens::KeyPathComparator;
 
+use super::search::{Doubt, Search};
+use crate::views::upkeep::Token;
 use crate::{Binding, ReadBinding, State};
 
 /// An order for a [`RowView`](crate::RowView): a [`KeyPathComparator`], an `Option` of one, or a
@@ -42,14 +44,52 @@ impl<Item, Order: SortBy<Item> + State> SortBy<Item> for ReadBinding<Order> {
     }
 }
 
-type Keep<Item> = Rc<dyn Fn(&Item) -> bool>;
+#[derive(Clone)]
+enum Filter<Item> {
+    Test(Rc<dyn Fn(&Item) -> bool>),
+    Search(Search<Item>),
+}
+
 type Compare<Item> = Rc<dyn Fn(&Item, &Item) -> Ordering>;
 /// Reads an order's binding, so that this is done once a sort and not once a comparison.
-type Prepare<Item> = Rc<dyn Fn() -> Option<Compare<Item>>>;
+type Prepare<Item> = Rc<dyn Fn() -> Option<Sorter<Item>>>;
+
+/// An order as it is now.
+pub(super) enum Sorter<Item> {
+    Paths(KeyPathComparator<Item>),
+    Function(Compare<Item>),
+}
+
+impl<Item: 'static> Sorter<Item> {
+    pub(super) fn compare(&self, a: &Item, b: &Item) -> Ordering {
+        match self {
+            Self::Paths(comparator) => comparator.compare(a, b),
+            Self::Function(compare) => compare(a, b),
+        }
+    }
+
+    /// The positions of `items`, sorted. Those that tie keep their order.
+    pub(super) fn sorted_positions(&self, items: &[&Item]) -> Vec<usize> {
+        match self {
+            Self::Paths(comparator) => comparator.sorted_positions(items),
+            Self::Function(compare) => {
+                let mut positions = Vec::from_iter(0..items.len());
+                positions.sort_by(|&a, &b| compare(items[a], items[b]));
+                positions
+            }
+        }
+    }
+
+    fn then(self, next: Self) -> Self {
+        Self::Function(Rc::new(move |a, b| {
+            self.compare(a, b).then_with(|| next.compare(a, b))
+        }))
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Criteria<Item> {
-    filters: Vec<Keep<Item>>,
+    filters: Vec<Filter<Item>>,
     /// The deciding one first.
     orders: Vec<Prepare<Item>>,
 }
@@ -66,38 +106,64 @@ impl<Item> Default for Criteria<Item> {
 impl<Item: State> Criteria<Item> {
     pub(super) fn filtered(&self, keep: impl Fn(&Item) -> bool + 'static) -> Self {
         let mut criteria = self.clone();
-        criteria.filters.push(Rc::new(keep));
+        criteria.filters.push(Filter::Test(Rc::new(keep)));
+        criteria
+    }
+
+    pub(super) fn searched(&self, search: Search<Item>) -> Self {
+        let mut criteria = self.clone();
+        criteria.filters.push(Filter::Search(search));
         criteria
     }
 
     pub(super) fn sorted(&self, order: impl SortBy<Item>) -> Self {
-        self.ordered(move || {
-            let comparator = order.comparator()?;
-            Some(Rc::new(move |a, b| comparator.compare(a, b)))
-        })
+        self.ordered(move || order.comparator().map(Sorter::Paths))
     }
 
     pub(super) fn sorted_by(&self, compare: impl Fn(&Item, &Item) -> Ordering + 'static) -> Self {
         let compare: Compare<Item> = Rc::new(compare);
-        self.ordered(move || Some(Rc::clone(&compare)))
+        self.ordered(move || Some(Sorter::Function(Rc::clone(&compare))))
     }
 
-    fn ordered(&self, prepare: impl Fn() -> Option<Compare<Item>> + 'static) -> Self {
+    fn ordered(&self, prepare: impl Fn() -> Option<Sorter<Item>> + 'static) -> Self {
         let mut criteria = self.clone();
         criteria.orders.insert(0, Rc::new(prepare));
         criteria
     }
 
-    pub(super) fn keeps(&self, item: &Item) -> bool {
-        self.filters.iter().all(|keep| keep(item))
+    /// Whether the row passes every filter. `item` is called only if one needs the row's value.
+    pub(super) fn keeps<'a>(&mut self, token: Token, item: impl Fn() -> &'a Item) -> bool {
+        self.filters.iter_mut().all(|filter| match filter {
+            Filter::Test(keep) => keep(item()),
+            Filter::Search(search) => search.finds(token, &item),
+        })
     }
 
-    /// The order as it is now.
-    pub(super) fn order(&self) -> impl Fn(&Item, &Item) -> Ordering {
-        let orders: Vec<_> = self.orders.iter().filter_map(|prepare| prepare()).collect();
-        move |a, b| {
-            let mut orderings = orders.iter().map(|compare| compare(a, b));
-            orderings.find(|one| one.is_ne()).unwrap_or(Ordering::Equal)
+    pub(super) fn searches(&mut self) -> impl Iterator<Item = &mut Search<Item>> {
+        self.filters.iter_mut().filter_map(|filter| match filter {
+            Filter::Test(_) => None,
+            Filter::Search(search) => Some(search),
+        })
+    }
+
+    /// Catches up with the search boxes, and with filters that `have_changed` in any other way.
+    pub(super) fn follow_filters(&mut self, have_changed: bool) -> Doubt {
+        let mut doubt = Doubt {
+            shown: have_changed,
+            hidden: have_changed,
+        };
+        for search in self.searches() {
+            if have_changed {
+                search.forget_all();
+            }
+            search.follow_query(&mut doubt);
         }
+        doubt
+    }
+
+    /// The order as it is now, or `None` for the list's own.
+    pub(super) fn order(&self) -> Option<Sorter<Item>> {
+        let orders = self.orders.iter().filter_map(|prepare| prepare());
+        orders.reduce(Sorter::then)
     }
 }

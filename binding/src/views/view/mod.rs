@@ -1,6 +1,7 @@
 //! Filtered and sorted views of a list.
 
 mod criteria;
+mod search;
 mod sieve;
 
 use std::cell::OnceCell;
@@ -15,13 +16,14 @@ use super::upkeep::Live;
 use crate::{Bindable, BindingKind, ForEach, RowChange, RowId, State, Subscription};
 use criteria::Criteria;
 pub use criteria::SortBy;
+use search::Search;
 use sieve::Sieve;
 
 /// The rows of a [`ForEach`] that pass a filter, in an order of their own. Read it through [`Rows`].
 ///
 /// Its rows are the list's own bindings, and the list keeps its order. After an edit only the edited
-/// rows are tested and placed again. When a binding that the filter or the order reads changes, all
-/// are. Rows that tie stay in the list's order.
+/// rows are tested and placed again. When a binding that the filter reads changes, all are tested,
+/// and when one that the order reads changes, those shown are sorted. Rows that tie stay in the list's order.
 ///
 /// ```
 /// use keyway_binding::prelude::*;
@@ -57,6 +59,18 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         RowView::new(self, Criteria::default()).filtered(keep)
     }
 
+    /// A view of the rows whose `text` has every word of `query`, whatever their case and accents.
+    ///
+    /// Each row's text is kept until the row is edited or a binding that `text` reads changes. As
+    /// the query grows, only the rows that are still shown are searched.
+    pub fn searched(
+        &self,
+        query: &impl Bindable<String>,
+        text: impl Fn(&Item) -> String + 'static,
+    ) -> RowView<Item, Id, K> {
+        RowView::new(self, Criteria::default()).searched(query, text)
+    }
+
     /// A view of the rows in the order of a comparator, or of a binding to one.
     pub fn sorted(&self, order: impl SortBy<Item>) -> RowView<Item, Id, K> {
         RowView::new(self, Criteria::default()).sorted(order)
@@ -84,6 +98,17 @@ impl<Item: State, Id: RowId, K: BindingKind> RowView<Item, Id, K> {
     #[must_use]
     pub fn filtered(&self, keep: impl Fn(&Item) -> bool + 'static) -> Self {
         Self::new(self.source(), self.0.criteria.filtered(keep))
+    }
+
+    /// Another view, of those rows of this one that [`ForEach::searched`] would find.
+    #[must_use]
+    pub fn searched(
+        &self,
+        query: &impl Bindable<String>,
+        text: impl Fn(&Item) -> String + 'static,
+    ) -> Self {
+        let search = Search::new(query.to_read_only(), text);
+        Self::new(self.source(), self.0.criteria.searched(search))
     }
 
     /// Another view, in the order of a comparator or of a binding to one. This view's order breaks

@@ -1,0 +1,124 @@
+//! A sum over a list that is kept up a row at a time.
+
+use std::ops::Add;
+use std::rc::Rc;
+
+use super::upkeep::{Mirror, Token};
+use crate::graph::{Alarm, Sensor};
+use crate::list::Tap;
+use crate::{
+    Bindable, BindingKind, ForEach, ReadBinding, RowChange, RowId, State, derived, untracked,
+};
+
+impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
+    /// The sum of `term` over the rows, or the default if there are none.
+    ///
+    /// An edit costs one call of `term` and about log₂ n additions, where a `derived` over the list
+    /// would visit every row. Nothing is subtracted, so floats do not drift. The terms are added in
+    /// no stated order. It follows the bindings that `term` reads.
+    ///
+    /// ```
+    /// use keyway_binding::prelude::*;
+    ///
+    /// let nights = ForEach::by_slot(&Store::new(vec![2, 5]).binding());
+    /// let price = nights.sum_by(|nights| nights * 80);
+    /// nights.push(1);
+    /// assert_eq!(price.get(), 640);
+    /// ```
+    pub fn sum_by<Sum>(&self, term: impl Fn(&Item) -> Sum + 'static) -> ReadBinding<Sum>
+    where
+        Sum: State + Default + Add<Output = Sum>,
+    {
+        untracked(|| {
+            let alarm = Rc::<Alarm>::default();
+            let (tap, sensor) = (Tap::new(self.clone()), Sensor::new(&alarm, 0));
+            let (own, mut known) = (Rc::clone(&alarm), None);
+            let sum = derived(move || {
+                let changes = tap.take();
+                let has_new_term = !own.take_tripped().is_empty() && sensor.take_due();
+                // Taken out, so that all is added up again after a panic.
+                let (earlier, len) = (known.take().filter(|_| !has_new_term), tap.rows.len());
+                let add_up = || {
+                    tap.lend(|item| {
+                        let term = |index| term(item(index));
+                        match earlier {
+                            Some(terms) => Terms::follow(terms, &changes, term),
+                            None => Terms::new(len, term),
+                        }
+                    })
+                };
+                known = sensor.watch(add_up);
+                known.as_ref().map(Terms::sum).unwrap_or_default()
+            });
+            alarm.connect(sum.as_place().at().anchor());
+            // Catches up after each write, or an unread sum would save up changes without end.
+            let draining = sum.on_change(|| ()).named("sum");
+            derived(move || {
+                let _draining = &draining;
+                sum.get()
+            })
+        })
+    }
+}
+
+/// The term of each row, and the sums of pairs, of pairs of pairs, and so on.
+struct Terms<Sum> {
+    rows: Mirror<()>,
+    /// The second half has the terms, by token. Before that, `n` is the sum of `2n` and `2n + 1`.
+    tree: Vec<Sum>,
+}
+
+impl<Sum: Clone + Default + Add<Output = Sum>> Terms<Sum> {
+    fn new(len: usize, term: impl Fn(usize) -> Sum) -> Self {
+        let room = (len + 1).next_power_of_two();
+        let mut terms = Self {
+            rows: Mirror::new(std::iter::repeat_n((), len)),
+            tree: vec![Sum::default(); 2 * room],
+        };
+        (0..len).for_each(|index| terms.tree[room + index] = term(index));
+        (1..room).rev().for_each(|node| terms.add_pair(node));
+        terms
+    }
+
+    fn sum(&self) -> Sum {
+        self.tree[1].clone()
+    }
+
+    fn follow<Id>(mut self, changes: &[RowChange<Id>], term: impl Fn(usize) -> Sum) -> Self {
+        let (mut unsettled, mut gone) = (Vec::new(), Vec::new());
+        for change in changes {
+            match *change {
+                RowChange::Insert { index, .. } => unsettled.push(self.rows.insert(index, ())),
+                RowChange::Remove { index, .. } => {
+                    gone.extend(self.rows.token_at(index));
+                    self.rows.remove(index);
+                }
+                RowChange::Move { from, to } => self.rows.shift(from, to),
+                RowChange::Update { index, .. } => unsettled.extend(self.rows.token_at(index)),
+            }
+        }
+        let (len, room) = (self.rows.len(), self.tree.len() / 2);
+        let tokens = || gone.iter().chain(&unsettled);
+        if len < room / 8 || tokens().any(|&token| token as usize >= room) {
+            return Self::new(len, term);
+        }
+        let mut nodes = Vec::from_iter(tokens().map(|&token| room + token as usize));
+        nodes.sort_unstable();
+        nodes.dedup();
+        for &node in &nodes {
+            let index = self.rows.index_of((node - room) as Token);
+            self.tree[node] = index.map(&term).unwrap_or_default();
+        }
+        // Level by level, so that no sum mixes old terms with new ones, which might overflow.
+        while nodes.first().is_some_and(|&node| node > 1) {
+            nodes.iter_mut().for_each(|node| *node /= 2);
+            nodes.dedup();
+            nodes.iter().for_each(|&node| self.add_pair(node));
+        }
+        self
+    }
+
+    fn add_pair(&mut self, node: usize) {
+        self.tree[node] = self.tree[2 * node].clone() + self.tree[2 * node + 1].clone();
+    }
+}
