@@ -13,6 +13,9 @@ pub struct App {
     pub planner: Binding<Planner>,
     /// The trips, by id.
     pub trips: ForEach<Trip, u64>,
+    /// How many trips are booked, and what they cost.
+    pub(crate) booked: ReadBinding<usize>,
+    pub(crate) spent: ReadBinding<f64>,
     pub(crate) history: History,
     pub(crate) fares: FareCheck,
     last_id: Rc<Cell<u64>>,
@@ -23,8 +26,11 @@ impl App {
     pub fn new(planner: Planner) -> Self {
         let last_id = planner.trips.iter().map(|trip| trip.id).max();
         let planner = Store::new(planner).binding();
+        let trips = planner.trips().rows();
         Self {
-            trips: planner.trips().rows(),
+            booked: trips.sum_by(|trip| usize::from(trip.booked)),
+            spent: trips.sum_by(|trip| if trip.booked { trip.total() } else { 0.0 }),
+            trips,
             // Undo is for the trips, and leaves the settings alone.
             history: History::new(&planner.trips()),
             fares: FareCheck::new(&planner),

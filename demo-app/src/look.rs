@@ -15,10 +15,14 @@ entries! {
 }
 
 entries! {
-    /// What the page with the focus offers to the toolbar.
+    /// What the pane with the keyboard focus offers to the toolbar.
     pub trait Focus for FocusedValues {
         /// The trip to act on.
         trip: Option<Binding<Trip>> = None,
+        /// The id of the trip before it, in the pane's order.
+        above: Option<u64> = None,
+        /// The id of the trip after it.
+        below: Option<u64> = None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The trip planner's command line.
 
+mod font;
 mod screenshot;
 
 use std::error::Error;
@@ -42,10 +43,14 @@ struct Options {
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let succeeded = if options.screenshot.is_some() && !screenshot::has_own_font() {
-        screenshot::rerun_with_own_font()
+    // With the bundled font alone, a screenshot is the same everywhere.
+    let succeeded = if !font::is_own() && (options.screenshot.is_some() || font::is_missing()) {
+        font::rerun_with_own()
             .map(|status| status.success())
-            .map_err(|error| format!("cannot set up the font: {error}").into())
+            .map_err(|error| {
+                format!("cannot unpack the bundled font ({error}); set TMPDIR to a writable folder")
+                    .into()
+            })
     } else {
         run(&options).map(|()| true)
     };

@@ -1,16 +1,13 @@
 //! Draws a window into a file, with no display.
 
 use std::error::Error;
+use std::fs;
 use std::path::Path;
-use std::process::{Command, ExitStatus};
 use std::rc::Rc;
-use std::{env, fs, io};
 
 use slint::platform::software_renderer::{MinimalSoftwareWindow, RepaintBufferType};
 use slint::platform::{Platform, WindowAdapter};
 use slint::{PlatformError, Window};
-
-const FONT_CONFIG: &str = "trip-planner-fonts.conf";
 
 struct NoDisplay;
 
@@ -18,31 +15,6 @@ impl Platform for NoDisplay {
     fn create_window_adapter(&self) -> Result<Rc<dyn WindowAdapter>, PlatformError> {
         Ok(MinimalSoftwareWindow::new(RepaintBufferType::NewBuffer))
     }
-}
-
-/// Whether this process was started by [`rerun_with_own_font`].
-pub(crate) fn has_own_font() -> bool {
-    env::var_os("FONTCONFIG_FILE").is_some_and(|file| Path::new(&file).ends_with(FONT_CONFIG))
-}
-
-/// Runs this program again, with a fontconfig that knows only the bundled font. So the picture is
-/// the same everywhere, and a machine with no font, on which Slint panics, can draw it too.
-pub(crate) fn rerun_with_own_font() -> io::Result<ExitStatus> {
-    let folder = tempfile::tempdir()?;
-    let (font, config) = (
-        folder.path().join("Inter.ttf"),
-        folder.path().join(FONT_CONFIG),
-    );
-    fs::write(font, include_bytes!("../ui/fonts/Inter.ttf"))?;
-    fs::write(
-        &config,
-        r#"<fontconfig><dir prefix="relative">.</dir><cachedir prefix="xdg">cache</cachedir></fontconfig>"#,
-    )?;
-    Command::new(env::current_exe()?)
-        .args(env::args_os().skip(1))
-        .env("FONTCONFIG_FILE", config)
-        .env("XDG_CACHE_HOME", folder.path())
-        .status()
 }
 
 /// Call this before the first window is made.

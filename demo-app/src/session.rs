@@ -1,6 +1,5 @@
 //! What each window has for itself.
 
-use deunicode::deunicode;
 use keyway::prelude::*;
 
 use crate::App;
@@ -113,15 +112,22 @@ impl Session {
         }
     }
 
-    /// Offers the selected trip to the toolbar, while `page` is shown and so has the focus.
-    pub(crate) fn offer_selection_on(&self, page: Page) -> Subscription {
-        let (scope, selection, shown) = (
-            self.environment.child(),
-            self.selection.clone(),
-            self.view.page(),
-        );
-        scope.publish_with(keypath!(FocusedValues.trip), move || selection.current());
-        effect(move || scope.set_focused(shown.get() == page))
+    /// The scope of a pane. While it has the keyboard focus it offers the toolbar `trip`, and that
+    /// trip's neighbours in `rows`.
+    pub(crate) fn pane(
+        &self,
+        rows: &RowView<Trip, u64>,
+        trip: impl Fn() -> Option<Binding<Trip>> + Clone + 'static,
+    ) -> Environment {
+        let neighbor = |offset| {
+            let (rows, trip) = (rows.clone(), trip.clone());
+            move || rows.id_at(rows.position_of(&trip()?)?.checked_add_signed(offset)?)
+        };
+        let scope = self.environment.child();
+        scope.publish_with(keypath!(FocusedValues.above), neighbor(-1));
+        scope.publish_with(keypath!(FocusedValues.below), neighbor(1));
+        scope.publish_with(keypath!(FocusedValues.trip), trip);
+        scope
     }
 
     /// The trip that the toolbar acts on.
@@ -131,23 +137,9 @@ impl Session {
 }
 
 fn listed(trips: &ForEach<Trip, u64>, query: &ReadBinding<Query>) -> RowView<Trip, u64> {
-    let words = query
-        .search()
-        .map(|search| Vec::from_iter(plain(search).split_whitespace().map(String::from)));
-    let is_found = move |trip: &Trip| {
-        words.with(|words| {
-            let is_in_trip = |word: &String| {
-                plain(&trip.city).contains(word) || plain(&trip.country).contains(word)
-            };
-            words.iter().all(is_in_trip)
-        })
-    };
     trips
-        .filtered(is_found)
+        .searched(&query.search(), |trip| {
+            format!("{} {}", trip.city, trip.country)
+        })
         .sorted(query.order().map(|order| order.map(Order::comparator)))
-}
-
-/// Lets "zurich" find "Zürich".
-fn plain(text: &str) -> String {
-    deunicode(text).to_lowercase()
 }

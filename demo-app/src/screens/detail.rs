@@ -12,6 +12,11 @@ pub(super) fn bind(window: &Window, session: &Session) {
     detail.model(Detail::set_form, &session.selection);
     detail.model_with(Detail::set_ticket, &session.selection, priced(session));
 
+    let selection = session.selection.clone();
+    let pane = session.pane(&session.listed, move || selection.current());
+    detail.focus(Detail::on_focused, &pane);
+    detail.bind(Detail::set_has_focus, &pane.is_focused());
+
     let pose = session.view.pose();
     detail.bind(Detail::set_pose, &pose);
     // The animation belongs to the trip that was booked, and not to the next one shown.

@@ -4,7 +4,6 @@ use keyway::prelude::*;
 
 use super::Window;
 use crate::Session;
-use crate::session::Page;
 use crate::state::Trip;
 use crate::ui::{List, TripRow};
 
@@ -12,17 +11,15 @@ pub(super) fn bind(window: &Window, session: &Session) {
     let list = window.global::<List>();
     list.model(List::set_query, &session.view.query());
     list.model_with(List::set_trips, &session.listed, priced(session));
-    list.derive(List::set_current, session, |session| {
-        let id = session.view.selected().get();
-        let position = id.and_then(|id| session.listed.position(&id));
-        position.map_or(-1, |position| position as i32)
-    });
-    list.on_value(List::on_select, session, |session, index| {
-        if let Some(id) = session.listed.id_at(index as usize) {
-            session.selection.select(id);
-        }
-    });
-    list.keep(session.offer_selection_on(Page::Trips));
+
+    // A search can hide the selected trip. The list then has no current row, and offers none.
+    let shown = Selection::stored_in(&session.listed, &session.view.selected())
+        .when_removed(WhenRemoved::KeepId);
+    list.two_way(List::set_current, List::on_select, &shown.index());
+    let pane = session.pane(&session.listed, move || shown.current());
+    list.focus(List::on_focused, &pane);
+    // A window opens with the focus here.
+    pane.set_focused(true);
 }
 
 /// Fills in a row's price, which depends on the environment as well as on the trip.

@@ -16,17 +16,14 @@ pub(super) fn bind(window: &Window, session: &Session) {
 }
 
 fn summary(session: &Session) -> String {
-    session.app.planner.trips().with(|trips| {
-        let (mut booked, mut total) = (0, 0.0);
-        for trip in trips.iter().filter(|trip| trip.booked) {
-            (booked, total) = (booked + 1, total + trip.total());
-        }
-        let unit = if trips.len() == 1 { "trip" } else { "trips" };
-        let [all, booked] =
-            [trips.len(), booked].map(|count| count.to_formatted_string(&Locale::en));
-        format!(
-            "{all} {unit} · {booked} booked for {}",
-            session.currency.get().format(total)
-        )
-    })
+    let app = &session.app;
+    let unit = if app.trips.len() == 1 {
+        "trip"
+    } else {
+        "trips"
+    };
+    let [all, booked] =
+        [app.trips.len(), app.booked.get()].map(|count| count.to_formatted_string(&Locale::en));
+    let spent = session.currency.get().format(app.spent.get());
+    format!("{all} {unit} · {booked} booked for {spent}")
 }

@@ -4,7 +4,6 @@ use keyway::prelude::*;
 
 use super::Window;
 use crate::Session;
-use crate::session::Page;
 use crate::state::{Currency, Trip};
 use crate::ui::Grid;
 
@@ -17,7 +16,8 @@ pub(super) fn bind(window: &Window, session: &Session) {
 
     let selection = Selection::stored_in(&rows, &session.view.selected());
     grid.two_way(Grid::set_current_row, Grid::on_select, &selection.index());
-    grid.keep(session.offer_selection_on(Page::Table));
+    let pane = session.pane(&rows, move || selection.current());
+    grid.focus(Grid::on_focused, &pane);
 }
 
 fn columns(currency: Currency) -> Vec<TableColumn<Trip>> {

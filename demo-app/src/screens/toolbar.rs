@@ -1,8 +1,9 @@
-//! The commands. Those for one trip act on whichever the page with the focus offers.
+//! The commands. Those for one trip act on whichever the pane with the keyboard focus offers.
 
 use keyway::prelude::*;
 
 use super::{Window, open_window};
+use crate::look::Focus;
 use crate::session::Page;
 use crate::ui::Commands;
 use crate::{Session, booking};
@@ -78,7 +79,7 @@ fn toggle_booking(session: &Session) {
 }
 
 fn shift(session: &Session, rows: i32) -> Option<()> {
-    let (trips, partner) = (&session.app.trips, swap_partner(session, rows as isize)?);
+    let (trips, partner) = (&session.app.trips, swap_partner(session, rows)?);
     trips.move_to(
         &session.focused_trip()?.id().get(),
         trips.position(&partner)?,
@@ -86,16 +87,18 @@ fn shift(session: &Session, rows: i32) -> Option<()> {
     Some(())
 }
 
-/// The trip that the focused one can change places with. A sorted list cannot be rearranged.
-fn swap_partner(session: &Session, rows: isize) -> Option<u64> {
-    neighbor(session, rows).filter(|_| session.view.query().order().get().is_none())
+/// The trip that the focused one can change places with. Only the unsorted list can be rearranged.
+fn swap_partner(session: &Session, rows: i32) -> Option<u64> {
+    let view = &session.view;
+    neighbor(session, rows)
+        .filter(|_| view.page().get() == Page::Trips && view.query().order().get().is_none())
 }
 
-/// The trip that the list shows `rows` below the focused one, if the list is in sight.
-fn neighbor(session: &Session, rows: isize) -> Option<u64> {
-    let trip = session
-        .focused_trip()
-        .filter(|_| session.view.page().get() == Page::Trips)?;
-    let position = session.listed.position_of(&trip)?;
-    session.listed.id_at(position.checked_add_signed(rows)?)
+/// The trip that the focused pane shows just above the focused one (-1), or just below it (1).
+fn neighbor(session: &Session, rows: i32) -> Option<u64> {
+    let scope = &session.environment;
+    match rows {
+        ..0 => scope.focused(keypath!(FocusedValues.above)).get(),
+        _ => scope.focused(keypath!(FocusedValues.below)).get(),
+    }
 }

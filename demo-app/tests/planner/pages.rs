@@ -81,7 +81,7 @@ fn the_scrubber_stops_a_play_and_the_spring_redraws_its_plot() {
 }
 
 #[test]
-fn the_toolbar_acts_on_the_trip_of_the_page_with_the_focus() {
+fn the_toolbar_acts_on_the_tables_row_and_on_nothing_where_no_trip_is_shown() {
     let user = User::with_trips(3);
     let grid = user.ui.global::<Grid>();
     user.chord(Key::Control, "3");
@@ -97,6 +97,78 @@ fn the_toolbar_acts_on_the_trip_of_the_page_with_the_focus() {
     user.press(Key::DownArrow);
     user.click("Delete");
     assert_eq!(user.session.app.trips.ids(), [1, 2]);
+    assert_eq!(user.session.view.selected().get(), Some(1));
+}
+
+#[test]
+fn the_toolbar_follows_the_focus_between_the_list_and_the_form() {
+    let user = User::with_trips(3);
+    user.chord(Key::Control, "f");
+    assert!(user.can("Delete"));
+    user.write("kyo");
+    assert!(!user.can("Delete") && !user.can("Edit"));
+    user.press(Key::Escape);
+    user.press(Key::Delete);
+    assert_eq!(user.session.app.trips.len(), 3);
+
+    user.click("Country");
+    assert!(user.can("Delete"));
+    user.click("Search");
+    assert!(!user.can("Delete"));
+    // Four orders and the list come before the form.
+    (0..6).for_each(|_| user.press(Key::Tab));
+    user.click("Delete");
+    assert_eq!(user.session.app.trips.ids(), [2, 3]);
+}
+
+#[test]
+fn the_inspector_leaves_the_toolbar_its_trip() {
+    let user = User::with_trips(1);
+    for label in ["Inspector", "Key path", "Unbook"] {
+        user.click(label);
+    }
+    assert!(!user.trip(1).booked);
+}
+
+#[test]
+fn keys_still_arrive_after_the_form_with_the_caret_has_gone() {
+    let first = User::with_trips(2);
+    let second = first.second_window();
+    first.click("City");
+    second.click("Delete");
+    first.wait(1);
+    first.chord(Key::Control, "z");
+    assert_eq!(first.rows(), ["Lisbon", "Kyoto"]);
+}
+
+#[test]
+fn the_keyboard_sorts_the_table_and_deletes_in_its_order() {
+    let user = User::with_trips(3);
+    let selected = || user.session.view.selected().get();
+    user.chord(Key::Control, "2");
+    user.press("1");
+    user.press(Key::Home);
+    assert_eq!(selected(), Some(2));
+    user.press("1");
+    user.press(Key::PageUp);
+    assert_eq!(selected(), Some(3));
+    user.press(Key::Delete);
+    assert_eq!(
+        (user.session.app.trips.ids(), selected()),
+        (vec![1, 2], Some(1))
+    );
+}
+
+#[test]
+fn searching_brings_back_a_list_that_the_inspector_hid() {
+    let user = User::with_trips(3);
+    user.ui
+        .window()
+        .set_size(slint::LogicalSize::new(720.0, 480.0));
+    user.chord(Key::Control, "i");
+    user.chord(Key::Control, "f");
+    user.write("kyo");
+    assert_eq!(user.rows(), ["Kyoto"]);
 }
 
 #[test]

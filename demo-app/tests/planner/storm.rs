@@ -1,6 +1,7 @@
 //! Random key and pointer events. Nothing may panic, and the window must show the state.
 
 use demo_app::session::Page;
+use demo_app::state::Trip;
 use demo_app::ui::{Commands, Detail, Editor, Grid, Status};
 use fastrand::Rng;
 use i_slint_backend_testing::{AccessibleRole as Role, ElementQuery};
@@ -98,8 +99,10 @@ fn check(user: &User) {
         .find(|trip| Some(trip.id) == view.selected);
     let price = |euros| planner.settings.currency.format(euros);
     let summary = user.ui.global::<Status>().get_summary();
+    let booked = planner.trips.iter().filter(|trip| trip.booked).count();
     assert!(
-        summary.starts_with(&format!("{} trip", planner.trips.len())),
+        summary.starts_with(&format!("{} trip", planner.trips.len()))
+            && summary.contains(&format!(" {booked} booked")),
         "{summary}"
     );
     assert_eq!(
@@ -116,6 +119,15 @@ fn check(user: &User) {
                 .map(|stop| stop.name)
                 .eq(trip.stops.iter().map(|stop| &stop.name))
         );
+    }
+    let can_edit = user.ui.global::<Commands>().get_can().edit;
+    let is_listed = |trip: &Trip| user.session.listed.position(&trip.id).is_some();
+    match view.page {
+        Page::Trips if !user.ui.global::<Detail>().get_has_focus() => {
+            assert_eq!(can_edit, selected.is_some_and(is_listed));
+        }
+        Page::Trips | Page::Table => assert_eq!(can_edit, selected.is_some()),
+        Page::Motion | Page::Settings => assert!(!can_edit),
     }
     if view.page != Page::Trips {
         return;
