@@ -22,15 +22,16 @@ use crate::graph::{self, Observer};
 /// nights.set(3);
 /// assert_eq!(label.get(), "3 nights");
 /// ```
+#[inline]
 pub fn effect(react: impl FnMut() + 'static) -> Subscription {
     let subscription = Subscription::new(Observer::reacting(true, react));
-    subscription.0.iter().for_each(graph::start);
+    graph::start(&subscription.0);
     subscription
 }
 
 /// Keeps an observer running. Dropping it ends the observer and frees what that holds.
 #[must_use = "the observer ends when its subscription is dropped; keep it, or call `detach`"]
-pub struct Subscription(Option<Rc<Observer>>);
+pub struct Subscription(Rc<Observer>);
 
 /// Tells one subscription from the others on its thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,7 +39,7 @@ pub struct SubscriptionId(pub(crate) u64);
 
 impl Subscription {
     pub(crate) fn new(observer: Rc<Observer>) -> Self {
-        Self(Some(observer))
+        Self(observer)
     }
 
     /// Lets the observer run for as long as the state that it watches lives.
@@ -46,30 +47,27 @@ impl Subscription {
     /// A closure that holds a binding to that state keeps it alive for good; give it a
     /// [`WeakBinding`](crate::WeakBinding) instead.
     pub fn detach(mut self) {
-        self.0 = None;
+        // The subscription ends this one instead.
+        self.0 = Observer::reacting(false, || ());
     }
 
     /// Names the observer in every trace and inspector. A name from [`std::any::type_name`] is shown
     /// without its modules.
     pub fn named(self, name: &'static str) -> Self {
-        if let Some(observer) = &self.0 {
-            observer.name.set(graph::Name::new(name));
-        }
+        self.0.name.set(graph::Name::new(name));
         self
     }
 
     /// What a [`Listener`](crate::extend::Listener) knows this observer by.
     pub fn id(&self) -> SubscriptionId {
-        SubscriptionId(self.0.as_ref().map_or(0, |observer| observer.serial()))
+        SubscriptionId(self.0.serial())
     }
 }
 
 impl Drop for Subscription {
     fn drop(&mut self) {
-        if let Some(observer) = &self.0 {
-            // An observer may own the subscriptions of a deep tree of rows.
-            graph::nested(|| observer.dispose());
-        }
+        // An observer may own the subscriptions of a deep tree of rows.
+        graph::nested(|| self.0.dispose());
     }
 }
 

@@ -7,7 +7,8 @@ use std::rc::{Rc, Weak};
 use keyway_lens::shape::{Type, ValueOps};
 use keyway_lens::step::{AnyEdit, AnyInside, AnyStep};
 
-use super::observer::{Dependency, State};
+use super::dependencies::Dependency;
+use super::observer::State;
 use super::runtime::runtime;
 use super::{Observer, Urgency, deep, out_of_line};
 use crate::place::{Anchor, At, Branch, Content};
@@ -71,14 +72,13 @@ pub(crate) struct Memo {
 
 /// The getter of the memo at `root` may now give another value. `level` counts the recursion.
 #[inline(never)]
-pub(super) fn pass_doubt(root: &Weak<Anchor>, depth: u32, level: u32) {
-    let mut next = root.upgrade();
+pub(super) fn pass_doubt(root: Rc<Anchor>, depth: u32, level: u32) {
+    let mut next = Some(root);
     while let Some(root) = next.take() {
-        let node = root
-            .only_node()
-            .filter(|node| node.is_whole_value() && root.owner().is_none());
-        let Some((last, others)) = node.as_ref().and_then(|node| node.observers().split_last())
-        else {
+        let observers = root
+            .whole_value_observers()
+            .filter(|_| root.owner().is_none());
+        let Some((last, others)) = observers.as_deref().and_then(<[_]>::split_last) else {
             return doubt_slowly(&root, depth, level);
         };
         for observer in others {
@@ -87,15 +87,12 @@ pub(super) fn pass_doubt(root: &Weak<Anchor>, depth: u32, level: u32) {
             });
         }
         // Along a chain of derived values this loops, which is faster than calling itself.
-        match last.cache() {
-            Some(cache) => {
-                next = last
-                    .mark(Urgency::Doubtful)
-                    .and_then(|is_news| is_news.then_some(cache))
-            }
-            None => deep(level, move || {
+        if !last.is_cache() {
+            deep(level, move || {
                 last.wake(Urgency::Doubtful, depth, level + 1)
-            }),
+            });
+        } else if last.mark(Urgency::Doubtful) == Some(true) {
+            next = last.cache();
         }
     }
 }
@@ -163,15 +160,14 @@ impl Memo {
 
     /// Whether nothing that the getter tracks can change any more.
     pub(crate) fn is_final(&self) -> bool {
-        let is_closed = |one: &Dependency| {
+        let is_closed = |one: Dependency| {
             let is_own = one
                 .anchor
                 .memo()
                 .is_some_and(|memo| std::ptr::eq(memo, self));
             is_own || one.anchor.store().is_closed()
         };
-        let dependencies = self.observer.dependencies.try_borrow();
-        !self.running.get() && dependencies.is_ok_and(|all| all.iter().all(is_closed))
+        !self.running.get() && self.observer.dependencies.iter().all(is_closed)
     }
 
     /// Makes the value stale, as a change to what the getter reads would.
@@ -192,8 +188,7 @@ impl Memo {
 
     #[inline(never)]
     fn refresh_volatile(&self, anchor: &Rc<Anchor>, of_root: bool) {
-        let is_blind =
-            || self.source.is_reference() || self.observer.dependencies.borrow().is_empty();
+        let is_blind = || self.source.is_reference() || self.observer.dependencies.len() == 0;
         if self.observer.state.get() != State::Disposed && (of_root || is_blind()) {
             if is_blind() && anchor.is_watched() {
                 // A change that this read finds is owed to the observers at their next wake.
@@ -296,15 +291,13 @@ pub(crate) fn publish<T: crate::State>(root: &Rc<Anchor>, mut value: T) {
     if let Some(cached) = locked.get_mut() {
         let cached = typed_mut::<T>(cached);
         std::mem::swap(cached, &mut value);
-        match root.anchor().only_node() {
-            Some(node) if node.is_whole_value() => {
+        match root.anchor().whole_value_observers() {
+            Some(observers) => {
                 if !same(&value, cached) {
-                    node.observers()
-                        .iter()
-                        .for_each(|observer| observer.confirm());
+                    observers.iter().for_each(|observer| observer.confirm());
                 }
             }
-            _ => out_of_line(|| republish(root, &value, cached)),
+            None => out_of_line(|| republish(root, &value, cached)),
         }
     }
 }

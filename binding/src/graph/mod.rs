@@ -5,6 +5,7 @@
 //! values up to date, and runs only if one of them really changed.
 
 mod context;
+mod dependencies;
 mod memo;
 mod names;
 mod observer;

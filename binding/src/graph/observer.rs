@@ -1,10 +1,11 @@
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::collections::HashSet;
+use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
 use smallbox::{SmallBox, smallbox};
-use smallvec::SmallVec;
 
+use super::dependencies::{Dependencies, Dependency};
 use super::memo::pass_doubt;
 use super::runtime::Shelf;
 use super::sensor::Trip;
@@ -12,29 +13,29 @@ use super::{Cause, context, out_of_line, runtime, with_cause};
 use crate::place::{Anchor, At, NodeKey, Ops, Position, Watch};
 
 /// Something that depends on places: a callback, an effect, or a cached value.
+///
+/// A list has one for each row, so every byte counts.
 pub(crate) struct Observer {
+    /// Counts up from one observer to the next. The lowest two bits are its [`Role`].
     serial: u64,
     /// The depth of the outermost place that woke it.
     depth: Cell<u32>,
-    /// While it runs: the dependencies before this were read in this run.
-    pub(super) cursor: Cell<u32>,
-    /// While it runs: whether it has an index of its dependencies.
-    pub(super) has_positions: Cell<bool>,
     pub(super) state: Cell<State>,
     /// Whether the last wake is still being acted on, so that another need not be passed along.
     pub(super) told: Cell<bool>,
-    /// Whether the body finds its dependencies anew on each run.
-    tracks: bool,
     pub(crate) name: Cell<Option<super::Name>>,
     cause: Shelf<Cause>,
-    pub(super) dependencies: RefCell<SmallVec<[Dependency; 1]>>,
-    body: Body,
+    pub(super) dependencies: Dependencies,
+    body: Cell<Body>,
 }
 
-#[derive(Clone)]
-pub(super) struct Dependency {
-    pub(super) anchor: Rc<Anchor>,
-    pub(super) key: NodeKey,
+#[derive(Clone, Copy)]
+enum Role {
+    /// Runs a closure, and keeps the dependencies that it was given. The others find their own.
+    Callback,
+    Effect,
+    Cache,
+    Sensor,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,12 +55,22 @@ pub(crate) enum Urgency {
 }
 
 enum Body {
-    /// A closure. It is taken out while it runs, and when the observer ends.
-    Reaction(Cell<Option<Reaction>>),
-    /// The root of a memo's store. A memo is pulled, so it never runs by itself.
+    /// It is taken out while it runs, and when the observer ends.
+    Reaction(Reaction),
+    Relay(Option<Relay>),
+}
+
+/// Where an observer that never runs by itself passes a wake on to.
+#[derive(Clone)]
+enum Relay {
+    /// The root of a memo's store.
     Cache(Weak<Anchor>),
-    /// Watches for one piece of a memo.
-    Sensor(Box<Trip>),
+    /// One piece of a memo.
+    Sensor(Trip),
+}
+
+impl Body {
+    const NONE: Self = Self::Relay(None);
 }
 
 /// Has room for a closure that holds one binding, with no allocation of its own.
@@ -75,39 +86,67 @@ impl Observer {
     /// As [`reacting`](Self::reacting), for a closure that needs its own observer.
     #[inline]
     pub(crate) fn reacting_as(tracks: bool, react: impl FnMut(&Rc<Self>) + 'static) -> Rc<Self> {
-        Self::new(tracks, Body::Reaction(Cell::new(Some(smallbox!(react)))))
+        let role = if tracks { Role::Effect } else { Role::Callback };
+        Self::new(role, Body::Reaction(smallbox!(react)))
     }
 
     /// The observer of what the getter of the memo at `root` reads.
     pub(super) fn caching(root: &Rc<Anchor>) -> Rc<Self> {
-        Self::new(true, Body::Cache(Rc::downgrade(root)))
+        Self::new(
+            Role::Cache,
+            Body::Relay(Some(Relay::Cache(Rc::downgrade(root)))),
+        )
     }
 
     pub(super) fn sensing(trip: Trip) -> Rc<Self> {
-        Self::new(true, Body::Sensor(Box::new(trip)))
+        Self::new(Role::Sensor, Body::Relay(Some(Relay::Sensor(trip))))
     }
 
-    #[inline]
-    fn new(tracks: bool, body: Body) -> Rc<Self> {
-        thread_local!(static SERIAL: Cell<u64> = const { Cell::new(0) });
+    #[inline(always)]
+    fn new(role: Role, body: Body) -> Rc<Self> {
+        thread_local!(static COUNT: Cell<u64> = const { Cell::new(0) });
         Rc::new(Self {
-            serial: SERIAL.replace(SERIAL.get() + 1),
+            serial: COUNT.replace(COUNT.get() + 1) << 2 | role as u64,
             depth: Cell::new(u32::MAX),
-            cursor: Cell::new(0),
-            has_positions: Cell::new(false),
             state: Cell::new(State::Clean),
             told: Cell::new(false),
-            tracks,
             name: Cell::new(None),
             cause: Shelf::new(),
-            dependencies: RefCell::default(),
-            body,
+            dependencies: Dependencies::default(),
+            body: Cell::new(body),
         })
     }
 
     #[inline]
     pub(crate) fn serial(&self) -> u64 {
         self.serial
+    }
+
+    #[inline(always)]
+    fn is(&self, role: Role) -> bool {
+        self.serial & 3 == role as u64
+    }
+
+    #[inline(always)]
+    fn reacts(&self) -> bool {
+        self.is(Role::Callback) || self.is(Role::Effect)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_cache(&self) -> bool {
+        self.is(Role::Cache)
+    }
+
+    /// Lends `visit` the relay, if the observer has one. `visit` must not reach any observer.
+    #[inline(always)]
+    fn relay<Out>(&self, visit: impl FnOnce(&Relay) -> Option<Out>) -> Option<Out> {
+        let body = ManuallyDrop::new(self.body.replace(Body::NONE));
+        let out = match &*body {
+            Body::Relay(Some(relay)) => visit(relay),
+            _ => None,
+        };
+        std::mem::forget(self.body.replace(ManuallyDrop::into_inner(body)));
+        out
     }
 
     /// Reads both ends of the observer, only to bring it into the cache.
@@ -123,13 +162,21 @@ impl Observer {
     }
 
     /// Adds a dependency that the observer does not have yet.
+    #[inline]
     pub(crate) fn depend_on(self: &Rc<Self>, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
         at.subscribe(watch, ops, self);
         let key = NodeKey::new(at.position(), watch);
-        self.dependencies.borrow_mut().push(Dependency {
+        self.dependencies.push(Dependency {
             anchor: Rc::clone(at.anchor()),
             key,
         });
+    }
+
+    /// Drops all but the first `count` dependencies.
+    #[inline(always)]
+    pub(super) fn keep_dependencies(&self, count: usize) {
+        self.dependencies
+            .truncate(count, |one| one.anchor.unsubscribe(one.key, self.serial));
     }
 
     /// Marks the observer for a change to a place at `depth`. `level` counts the recursion.
@@ -138,11 +185,10 @@ impl Observer {
         let Some(is_news) = self.mark(urgency) else {
             return;
         };
-        match &self.body {
-            Body::Reaction(_) => {}
-            _ if !is_news => return,
-            Body::Cache(root) => return pass_doubt(root, depth, level),
-            Body::Sensor(trip) => return trip.sound(depth, level),
+        if !self.reacts() {
+            return if is_news {
+                self.pass_on(depth, level)
+            };
         }
         self.depth.set(depth.min(self.depth.get()));
         if let Some(cause) = context::current() {
@@ -150,6 +196,15 @@ impl Observer {
         }
         if is_news {
             runtime::enqueue(self);
+        }
+    }
+
+    #[inline(never)]
+    fn pass_on(&self, depth: u32, level: u32) {
+        if let Some(root) = self.cache() {
+            pass_doubt(root, depth, level);
+        } else if let Some(Relay::Sensor(trip)) = self.relay(|relay| Some(relay.clone())) {
+            trip.sound(depth, level);
         }
     }
 
@@ -178,18 +233,14 @@ impl Observer {
         self.told.set(false);
         // A body that does not track may not read its cached values, so they are all refreshed here.
         let mut next = 0;
-        while self.state.get() == State::Doubtful || !self.tracks {
-            let dependencies = self.dependencies.borrow();
-            let Some(dependency) = dependencies.get(next) else {
-                break;
-            };
-            next += 1;
-            if dependency.anchor.memo().is_some() {
-                // A getter may drop this observer, and with it the list.
-                let anchor = Rc::clone(&dependency.anchor);
-                drop(dependencies);
-                anchor.refresh();
+        while self.state.get() == State::Doubtful || self.is(Role::Callback) {
+            // A getter may drop this observer, and with it the list.
+            let cached = |one: &Dependency| one.anchor.is_cached().then(|| Rc::clone(&one.anchor));
+            match self.dependencies.with(|all| all.get(next).map(cached)) {
+                Some(anchor) => anchor.iter().for_each(Anchor::refresh),
+                None => break,
             }
+            next += 1;
         }
         let state = self.state.get();
         if state != State::Disposed {
@@ -222,26 +273,25 @@ impl Observer {
     #[inline(always)]
     pub(super) fn run_now(self: &Rc<Self>) {
         /// Puts the closure back, unless the observer was ended while it ran.
-        struct Running<'a>(&'a Observer, &'a Cell<Option<Reaction>>, Option<Reaction>);
+        struct Running<'a>(&'a Observer, ManuallyDrop<Body>);
 
         impl Drop for Running<'_> {
             #[inline(always)]
             fn drop(&mut self) {
-                if self.0.state.get() != State::Disposed {
-                    std::mem::forget(self.1.replace(self.2.take()));
+                let body = std::mem::replace(&mut *self.1, Body::NONE);
+                match self.0.is_disposed() {
+                    true => out_of_line(|| drop(body)),
+                    false => std::mem::forget(self.0.body.replace(body)),
                 }
             }
         }
 
-        let Body::Reaction(reaction) = &self.body else {
-            return;
-        };
         crate::write::report_run(self);
-        if let Some(react) = &mut Running(self, reaction, reaction.take()).2 {
-            if self.tracks {
-                self.tracked(|| react(self))
-            } else {
-                react(self)
+        let mut running = Running(self, ManuallyDrop::new(self.body.replace(Body::NONE)));
+        if let Body::Reaction(react) = &mut *running.1 {
+            match self.is(Role::Effect) {
+                true => self.tracked(|| react(self)),
+                false => react(self),
             }
         }
     }
@@ -265,7 +315,7 @@ impl Observer {
 
     /// Lets a cached value [`confirm`](Self::confirm) a change to a callback that was not woken.
     pub(super) fn suspect(&self) {
-        if matches!(self.body, Body::Reaction(_)) {
+        if self.reacts() {
             self.state.set(self.state.get().max(State::Doubtful));
         }
     }
@@ -273,10 +323,10 @@ impl Observer {
     /// The root of the memo's store, if this is a memo's observer.
     #[inline]
     pub(crate) fn cache(&self) -> Option<Rc<Anchor>> {
-        match &self.body {
-            Body::Cache(root) => root.upgrade(),
-            _ => None,
-        }
+        self.relay(|relay| match relay {
+            Relay::Cache(root) => root.upgrade(),
+            Relay::Sensor(_) => None,
+        })
     }
 
     /// Notes that a run was left out, since the observer's target has vanished.
@@ -304,7 +354,7 @@ impl Observer {
 
     /// Has the stale values that this depends on pass along their next wake.
     fn rearm(&self) {
-        for dependency in self.dependencies.borrow().iter() {
+        for dependency in self.dependencies.iter() {
             if let Some(memo) = dependency
                 .anchor
                 .memo()
@@ -317,13 +367,13 @@ impl Observer {
 
     /// Whether this is the callback of a value that has vanished, which stays silent.
     pub(crate) fn is_muted(&self) -> bool {
-        let is_gone = |one: &Dependency| one.key.is(Watch::Value) && !one.anchor.is_present();
-        !self.tracks && self.dependencies.borrow().iter().any(is_gone)
+        let is_gone = |one: Dependency| one.key.is(Watch::Value) && !one.anchor.is_present();
+        self.is(Role::Callback) && self.dependencies.iter().any(is_gone)
     }
 
     /// Visits each place that the observer depends on. For a derived value, those that it reads.
     pub(crate) fn each_watched(&self, visit: &mut dyn FnMut(&Rc<Anchor>, Position)) {
-        let (mut pending, mut seen) = (self.dependencies.borrow().to_vec(), HashSet::new());
+        let (mut pending, mut seen) = (Vec::from_iter(self.dependencies.iter()), HashSet::new());
         pending.reverse();
         while let Some(Dependency { anchor, key }) = pending.pop() {
             match anchor
@@ -331,9 +381,10 @@ impl Observer {
                 .filter(|memo| memo.owner.is_none())
                 .map(|memo| &memo.observer)
             {
-                Some(memo) if !memo.dependencies.borrow().is_empty() => {
+                Some(memo) if memo.dependencies.len() > 0 => {
                     if seen.insert(memo.serial) {
-                        pending.extend(memo.dependencies.borrow().iter().rev().cloned());
+                        memo.dependencies
+                            .with(|all| pending.extend(all.iter().rev().cloned()));
                     }
                 }
                 _ => visit(&anchor, key.position()),
@@ -342,14 +393,11 @@ impl Observer {
     }
 
     /// Ends the observer and frees what it holds.
+    #[inline]
     pub(crate) fn dispose(&self) {
         self.state.set(State::Disposed);
-        for dependency in self.dependencies.take() {
-            dependency.anchor.unsubscribe(dependency.key, self.serial);
-        }
+        self.keep_dependencies(0);
         self.cause.take();
-        if let Body::Reaction(reaction) = &self.body {
-            reaction.take();
-        }
+        self.body.set(Body::NONE);
     }
 }

@@ -32,6 +32,10 @@ pub(super) struct Runtime {
     pub(super) deriving: Cell<u32>,
     /// The observer whose reads are being tracked.
     pub(super) reader: Shelf<Observer>,
+    /// How many of that observer's dependencies it has read in this run. They come first.
+    pub(super) cursor: Cell<u32>,
+    /// Whether this run has made an index of the dependencies.
+    pub(super) has_positions: Cell<bool>,
     pub(super) cause: Shelf<Cause>,
 }
 
@@ -49,6 +53,8 @@ thread_local! {
             step: Cell::new(0),
             deriving: Cell::new(0),
             reader: Shelf::new(),
+            cursor: Cell::new(0),
+            has_positions: Cell::new(false),
             cause: Shelf::new(),
         })
     };

@@ -29,6 +29,7 @@ impl Alarm {
 pub(crate) struct Sensor(Rc<Observer>);
 
 /// An alarm, and the key that it knows one sensor by.
+#[derive(Clone)]
 pub(super) struct Trip(Rc<Alarm>, u32);
 
 impl Trip {
@@ -49,18 +50,14 @@ impl Sensor {
 
     /// Runs `body`, and adds what it reads to the dependencies.
     pub(crate) fn watch<Out>(&self, body: impl FnOnce() -> Out) -> Out {
-        self.0.tracked(|| {
-            let known = self.0.dependencies.borrow().len();
-            self.0.cursor.set(known as u32);
-            body()
-        })
+        self.0.tracked_after(self.0.dependencies.len(), body)
     }
 
     /// Whether a dependency has changed. If so, the sensor starts again with none.
     pub(crate) fn take_due(&self) -> bool {
         let is_due = self.0.take_due();
         if is_due {
-            self.0.tracked(|| ());
+            self.0.keep_dependencies(0);
         }
         is_due
     }

@@ -8,15 +8,14 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::observer::{Dependency, State};
+use super::dependencies::{Dependency, Identity};
+use super::observer::State;
 use super::runtime::runtime;
 use super::{Observer, out_of_line};
 use crate::place::{Anchor, At, NodeKey, Ops, Watch};
 
 /// Up to this many dependencies are searched one by one.
 const FEW: usize = 8;
-
-type Identity = (*const Anchor, NodeKey);
 
 thread_local! {
     /// Where each dependency is, for the running observers that have many and left their usual order.
@@ -59,11 +58,10 @@ pub fn untracked<Out>(body: impl FnOnce() -> Out) -> Out {
 pub(crate) fn track(at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
     if is_tracking() && !is_expected(at.anchor(), NodeKey::new(at.position(), watch)) {
         out_of_line(move || {
-            let reader = runtime!(reader.take());
-            runtime!(reader.put(reader.clone()));
-            reader
-                .iter()
-                .for_each(|reader| reader.read_out_of_order(at, watch, ops));
+            if let Some(reader) = runtime!(reader.take()) {
+                reader.read_out_of_order(at, watch, ops);
+                runtime!(reader.put(Some(reader)));
+            }
         });
     }
 }
@@ -72,111 +70,108 @@ pub(crate) fn track(at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
 #[inline(always)]
 fn is_expected(anchor: &Rc<Anchor>, key: NodeKey) -> bool {
     let reader = ManuallyDrop::new(runtime!(reader.take()));
+    let cursor = runtime!(cursor.get());
     let is_expected = reader.as_ref().is_some_and(|reader| {
-        let (cursor, known) = (reader.cursor.get(), reader.dependencies.try_borrow());
-        let is_expected = known.is_ok_and(|known| {
-            known.get(cursor as usize).map(Dependency::identity) == Some((Rc::as_ptr(anchor), key))
-        });
-        reader.cursor.set(cursor + u32::from(is_expected));
-        is_expected
+        let next = |known: &mut [Dependency]| known.get(cursor as usize).map(Dependency::identity);
+        reader.dependencies.with(next) == Some((Rc::as_ptr(anchor), key))
     });
+    runtime!(cursor.set(cursor + u32::from(is_expected)));
     runtime!(reader.put(ManuallyDrop::into_inner(reader)));
     is_expected
-}
-
-impl Dependency {
-    #[inline(always)]
-    fn identity(&self) -> Identity {
-        (Rc::as_ptr(&self.anchor), self.key)
-    }
 }
 
 impl Observer {
     /// Runs `body`, and makes what it reads the observer's dependencies.
     #[inline(always)]
     pub(crate) fn tracked<Out>(self: &Rc<Self>, body: impl FnOnce() -> Out) -> Out {
-        struct Finish<'a>(&'a Observer);
+        self.tracked_after(0, body)
+    }
+
+    /// As [`tracked`](Self::tracked), but the first `kept` dependencies stay in any case.
+    #[inline(always)]
+    pub(super) fn tracked_after<Out>(
+        self: &Rc<Self>,
+        kept: usize,
+        body: impl FnOnce() -> Out,
+    ) -> Out {
+        /// Holds the cursor of the run around this one, and whether that has positions.
+        struct Finish<'a>(&'a Observer, u32, bool);
 
         impl Drop for Finish<'_> {
             #[inline(always)]
             fn drop(&mut self) {
-                let observer = self.0;
-                if observer.has_positions.get()
-                    || (observer.cursor.get() as usize) < observer.dependencies.borrow().len()
-                {
-                    observer.prune();
+                let read = runtime!(cursor.replace(self.1)) as usize;
+                let has_positions = runtime!(has_positions.replace(self.2));
+                if has_positions || read < self.0.dependencies.len() {
+                    self.0.prune(read, has_positions);
                 }
             }
         }
 
-        self.cursor.set(0);
-        let _finish = Finish(self);
+        let _finish = Finish(
+            self,
+            runtime!(cursor.replace(kept as u32)),
+            runtime!(has_positions.take()),
+        );
         let _restore = Restore::after(Some(Rc::clone(self)));
         body()
     }
 
     /// Brings the dependency on `at` to the cursor, unless this run has read it already.
-    #[inline]
+    #[inline(always)]
     fn read_out_of_order(self: &Rc<Self>, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
         if self.state.get() == State::Disposed {
             return;
         }
         let identity = (Rc::as_ptr(at.anchor()), NodeKey::new(at.position(), watch));
-        let (known, cursor) = (self.dependencies.borrow(), self.cursor.get() as usize);
-        let count = known.len();
-        let position = match count <= FEW {
+        let (count, cursor) = (self.dependencies.len(), runtime!(cursor.get()) as usize);
+        let position = self.dependencies.with(|known| match count <= FEW {
             true => known.iter().position(|one| one.identity() == identity),
-            false => self.with_positions(&known, |positions| positions.get(&identity).copied()),
-        };
-        drop(known);
+            false => with_positions(known, |positions| positions.get(&identity).copied()),
+        });
         let position = position.unwrap_or_else(|| {
             self.depend_on(at, watch, ops);
             count
         });
-        if position >= cursor {
-            let mut known = self.dependencies.borrow_mut();
-            known.swap(cursor, position);
-            if self.has_positions.get() {
-                let moved = [cursor, position].map(|index| (known[index].identity(), index));
-                self.with_positions(&known, |positions| positions.extend(moved));
-            }
-            self.cursor.set(cursor as u32 + 1);
+        if position < cursor {
+            return;
+        }
+        runtime!(cursor.set(cursor as u32 + 1));
+        if position > cursor || count > FEW {
+            self.dependencies.with(|known| {
+                known.swap(cursor, position);
+                if count > FEW {
+                    let moved = [cursor, position].map(|index| (known[index].identity(), index));
+                    with_positions(known, |positions| positions.extend(moved));
+                }
+            });
         }
     }
 
-    fn with_positions<Out>(
-        &self,
-        known: &[Dependency],
-        visit: impl FnOnce(&mut HashMap<Identity, usize>) -> Out,
-    ) -> Out {
-        POSITIONS.with(|running| {
-            let running = &mut *running.borrow_mut();
-            if !self.has_positions.replace(true) {
-                running.push(known.iter().map(Dependency::identity).zip(0..).collect());
-            }
-            visit(running.last_mut().expect("the innermost run is this one"))
-        })
-    }
-
-    /// Ends a run that left the usual order, and drops the dependencies that it did not read.
+    /// Ends a run that left the usual order, and drops the dependencies that it did not `read`.
     #[cold]
-    fn prune(&self) {
-        if self.has_positions.take() {
+    fn prune(&self, read: usize, has_positions: bool) {
+        if has_positions {
             POSITIONS.with(|running| {
                 let mut running = running.borrow_mut();
                 running.pop();
                 running.shrink_to_fit();
             });
         }
-        let mut known = self.dependencies.borrow_mut();
-        let read = known.len().min(self.cursor.get() as usize);
-        let unread: Vec<_> = known.drain(read..).collect();
-        if known.len() * 4 < known.capacity() {
-            known.shrink_to_fit();
-        }
-        drop(known);
-        for dependency in unread {
-            dependency.anchor.unsubscribe(dependency.key, self.serial());
-        }
+        self.keep_dependencies(read);
     }
+}
+
+#[cold]
+fn with_positions<Out>(
+    known: &[Dependency],
+    visit: impl FnOnce(&mut HashMap<Identity, usize>) -> Out,
+) -> Out {
+    POSITIONS.with(|running| {
+        let running = &mut *running.borrow_mut();
+        if !runtime!(has_positions.replace(true)) {
+            running.push(known.iter().map(Dependency::identity).zip(0..).collect());
+        }
+        visit(running.last_mut().expect("the innermost run is this one"))
+    })
 }

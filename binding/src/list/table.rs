@@ -10,7 +10,9 @@ use keyway_lens::collections::{AnyList, List};
 use keyway_lens::shape::{Type, ValueOps};
 
 use super::ListEdit;
-use crate::place::{Anchor, At, Branch, CloneFn, Columns, Link, RowAccess, RowLink, Span, Watch};
+use crate::place::{
+    Anchor, At, Branch, CloneFn, Columns, Link, RowAccess, RowLink, Site, Span, Watch,
+};
 use crate::state::{State, clone_any};
 use crate::write::wake_kind;
 
@@ -22,6 +24,7 @@ const UNKNOWN: u32 = u32::MAX;
 
 /// The rows of one list under one kind of id. Every `ForEach` with that id shares it.
 pub(crate) struct Table {
+    site: Site,
     branch: Rc<Branch>,
     access: RowAccess,
     /// Changes whenever a row that was in the list is no longer where it was.
@@ -91,6 +94,7 @@ impl Table {
         Items: List<Item: State> + State,
     {
         let table = Rc::new(Self {
+            site: Site::beneath(list, Type::of::<Items::Item>(), 1),
             branch: list.branch(),
             access: RowAccess::of::<Items>(list),
             version: Cell::new(0),
@@ -107,6 +111,11 @@ impl Table {
         });
         table.branch.add_table(&table);
         table
+    }
+
+    #[inline]
+    pub(crate) fn site(&self) -> &Site {
+        &self.site
     }
 
     #[inline]
@@ -175,12 +184,7 @@ impl Table {
             index: Cell::new(index.unwrap_or_default() as u32),
             version: Cell::new(index.map_or(UNKNOWN, |_| self.version())),
         };
-        let anchor = Anchor::child(Link::Row(link), u32::from(slot != ORDER));
-        if index.is_none() {
-            anchor.absent.set(true);
-            anchor.gone.set(true);
-        }
-        anchor
+        Anchor::child(self.branch.at().anchor(), Link::Row(link), index.is_some())
     }
 
     /// The anchor that observers of the whole table watch: [`Watch::Presence`] for its order and

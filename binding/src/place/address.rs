@@ -9,7 +9,6 @@ use std::any::Any;
 use std::ptr::NonNull;
 
 use keyway_lens::collections::List;
-use keyway_lens::shape::Type;
 
 use super::{Anchor, At, Link};
 use crate::graph::deep;
@@ -19,9 +18,9 @@ impl At<'_> {
     pub(crate) fn within(self, root: &mut dyn Any) -> Option<&mut dyn Any> {
         assert!(
             self.anchor
-                .store
+                .store()
                 .root()
-                .is_some_and(|own| own.ty.id() == (*root).type_id())
+                .is_some_and(|own| own.ty().id() == (*root).type_id())
         );
         // SAFETY: `root` has the root's type and is borrowed uniquely.
         unsafe {
@@ -77,7 +76,7 @@ impl Anchor {
         let parent = self.parent()?;
         // SAFETY: the caller's promise, and the module's proof.
         unsafe {
-            let address = deep(self.level.into(), || parent.find::<WRITE>(root))?;
+            let address = deep(self.level(), || parent.find::<WRITE>(root))?;
             match &self.link {
                 Link::Row(row) => row.table.access().row::<WRITE>(address, row.index()?),
                 Link::Inside(inside) => {
@@ -86,9 +85,9 @@ impl Anchor {
                         true => NonNull::from(inside.step.find_mut(&mut *parent).ok()?),
                         false => NonNull::from(inside.step.find(&*parent).ok()?),
                     };
-                    (value.as_ref().type_id() == self.ty.id()).then(|| value.cast())
+                    (value.as_ref().type_id() == self.ty().id()).then(|| value.cast())
                 }
-                Link::Root | Link::Carrier(_) => None,
+                Link::Root { .. } | Link::Carrier(_) => None,
             }
         }
     }
@@ -96,8 +95,6 @@ impl Anchor {
 
 /// How to reach a row from its list's address.
 pub(crate) struct RowAccess {
-    list_type: &'static Type,
-    item_type: &'static Type,
     item: unsafe fn(NonNull<u8>, usize) -> Option<NonNull<u8>>,
     item_mut: unsafe fn(NonNull<u8>, usize) -> Option<NonNull<u8>>,
     /// Whether `item_mut` borrows no other row, so that one can be written while another is read.
@@ -112,8 +109,6 @@ impl RowAccess {
         assert!(list.ty.is::<Items>());
         let is_vec = list.ty.is::<Vec<Items::Item>>();
         Self {
-            list_type: list.ty,
-            item_type: Type::of::<Items::Item>(),
             // SAFETY: `row` passes a list that may be read.
             item: |list, index| unsafe {
                 Some(NonNull::from(list.cast::<Items>().as_ref().item(index)?).cast())
@@ -149,13 +144,5 @@ impl RowAccess {
     ) -> Option<NonNull<u8>> {
         // SAFETY: the caller's promise.
         unsafe { (if WRITE { self.item_mut } else { self.item })(list, index) }
-    }
-
-    pub(super) fn list_type(&self) -> &'static Type {
-        self.list_type
-    }
-
-    pub(super) fn item_type(&self) -> &'static Type {
-        self.item_type
     }
 }

@@ -8,7 +8,8 @@ use keyway_lens::step::{AnyInside, AnyStep};
 use keyway_lens::{Key, Label, Labels};
 use smallvec::SmallVec;
 
-use super::{Anchor, At, InsideLink, Link, Location};
+use super::{Anchor, At, InsideLink, Link, Location, Site};
+use crate::graph::deep;
 use crate::list::Table;
 
 /// A place that other anchors hang from. It lives as long as one of them does.
@@ -61,15 +62,12 @@ impl Branch {
         // An entry's `Option` lies between a map and its payload.
         let nesting = 1 + u32::from(step.is_payload());
         let link = InsideLink {
+            site: Site::beneath(self.at(), step.value_type(), nesting),
             branch: Rc::clone(self),
             step,
             id,
         };
-        let anchor = Anchor::child(Link::Inside(Box::new(link)), nesting);
-        if !present {
-            anchor.absent.set(true);
-            anchor.gone.set(true);
-        }
+        let anchor = Anchor::child(self.at().anchor, Link::Inside(Box::new(link)), present);
         self.insides.borrow_mut().insert(hash, &anchor);
         anchor
     }
@@ -160,7 +158,7 @@ impl Branch {
 
     fn note_twin(&self, has_twin: bool) {
         if has_twin {
-            self.at().anchor.store.aliased.set(true);
+            self.at().anchor.store().aliased.set(true);
         }
     }
 }
@@ -168,6 +166,11 @@ impl Branch {
 impl Drop for Branch {
     fn drop(&mut self) {
         self.at().forget_branch();
+        // This may be the last hold on a long line of anchors. The root stands in for the first.
+        if let Some(root) = self.at().anchor.store().root() {
+            let own = std::mem::replace(&mut self.location, Location::whole(root));
+            deep(own.at().anchor.level(), || drop(own));
+        }
     }
 }
 

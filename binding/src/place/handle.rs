@@ -20,7 +20,7 @@ impl Handle {
     #[inline]
     fn new(anchor: &Rc<Anchor>) -> Self {
         if anchor.handles.get() == 0 {
-            let held = &anchor.store.origin().held_anchors;
+            let held = &anchor.store().origin().held_anchors;
             held.set(held.get() + 1);
             std::mem::forget(Rc::clone(anchor));
         }
@@ -51,7 +51,7 @@ impl Handle {
     #[inline(always)]
     pub(crate) fn anchor(&self) -> &Rc<Anchor> {
         match &self.0.link {
-            Link::Carrier(carrier) => &carrier.0,
+            Link::Carrier(carrier) => &carrier.real,
             _ => &self.0,
         }
     }
@@ -59,7 +59,7 @@ impl Handle {
     #[inline(always)]
     pub(crate) fn carried(&self) -> Option<&Transaction> {
         match &self.0.link {
-            Link::Carrier(carrier) => Some(&carrier.1),
+            Link::Carrier(carrier) => Some(&carrier.transaction),
             _ => None,
         }
     }
@@ -78,7 +78,7 @@ impl Drop for Handle {
     fn drop(&mut self) {
         #[cold]
         fn release(anchor: Rc<Anchor>) {
-            let origin = anchor.store.origin();
+            let origin = anchor.store().origin();
             origin.held_anchors.set(origin.held_anchors.get() - 1);
             origin.close_if_idle();
         }
@@ -132,7 +132,7 @@ impl<T: 'static> Place<T> {
     #[inline(always)]
     pub(crate) fn in_plain_root(&self) -> Option<At<'_>> {
         let anchor = &*self.handle.0;
-        (anchor.is_root() && !anchor.is_cached).then_some(At {
+        (anchor.is_root() && !anchor.is_cached()).then_some(At {
             anchor,
             position: self.position,
             ty: Type::of::<T>(),

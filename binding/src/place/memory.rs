@@ -78,12 +78,12 @@ impl Memory {
 impl<'a> At<'a> {
     #[inline(always)]
     fn memory(self) -> &'a Memory {
-        &self.anchor.store.memory
+        &self.anchor.store().memory
     }
 
     /// Gives the root of this store its value, and hands back the old one.
     pub(crate) fn install(self, value: Rc<dyn Any>, copy: Option<CloneFn>) -> Option<Rc<dyn Any>> {
-        assert!(self.anchor.is_root() && (*value).type_id() == self.anchor.ty.id());
+        assert!(self.anchor.is_root() && (*value).type_id() == self.anchor.ty().id());
         self.check_unlocked();
         self.memory().copy.set(copy);
         self.memory().replace(Some(value))
@@ -120,7 +120,7 @@ impl<'a> At<'a> {
         #[track_caller]
         fn refuse(anchor: &Rc<super::Anchor>, position: super::Position) -> ! {
             let wanted = anchor.name(position);
-            match anchor.store.memory.writer.get() {
+            match anchor.store().memory.writer.get() {
                 Some(writer) => panic!(
                     "{wanted} was touched while {writer} was being edited in place; inside \
                      `update_in_place` the store is out of reach, so read before it or use `update`"

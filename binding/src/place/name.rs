@@ -11,7 +11,7 @@ use super::{At, Link, Position};
 impl fmt::Display for At<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let route = self.full_route();
-        write!(f, "\\{}", route[0].anchor.ty)?;
+        write!(f, "\\{}", route[0].anchor.ty())?;
         let mut labels = Labels::new();
         for (index, at) in route.iter().enumerate() {
             match &at.anchor.link {
@@ -23,13 +23,13 @@ impl fmt::Display for At<'_> {
                         write!(f, "[id={id:?}]")?;
                     }
                 }
-                Link::Root | Link::Carrier(_) if index > 0 => {
+                Link::Root { .. } | Link::Carrier(_) if index > 0 => {
                     match at.anchor.memo().and_then(|memo| memo.source.step()) {
                         Some(step) => step.labels(&mut labels),
                         None => labels.push(Label::Member("map()")),
                     }
                 }
-                Link::Root | Link::Carrier(_) => {}
+                Link::Root { .. } | Link::Carrier(_) => {}
             }
             let names = at.fields().map(|field| field.map_or("_", AnyField::name));
             labels.extend(names.map(Label::Member));
@@ -54,7 +54,7 @@ impl super::Anchor {
         At {
             anchor: self,
             position,
-            ty: self.ty,
+            ty: self.ty(),
         }
     }
 }
@@ -62,7 +62,7 @@ impl super::Anchor {
 impl At<'_> {
     /// The fields that lead here from the anchor's value. It ends on `None` if a shape is unknown.
     pub(crate) fn fields(self) -> impl Iterator<Item = Option<&'static AnyField>> {
-        let (mut ty, mut offset) = (Some(self.anchor.ty), self.position.offset());
+        let (mut ty, mut offset) = (Some(self.anchor.ty()), self.position.offset());
         (0..self.position.depth()).map_while(move |_| {
             let fields = match ty?.shape().map(|shape| shape.layout()) {
                 Some(Layout::Struct(fields)) => *fields,

@@ -1,184 +1,77 @@
-//! What is watched, held or branched from inside one anchor.
+//! Finds and adds the nodes at, above and beneath a place, inside its anchor.
 
-use std::any::Any;
 use std::cell::Ref;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use keyway_lens::shape::Type;
 use smallvec::SmallVec;
 
-use super::observers::Observers;
-use super::{Anchor, At, Branch, Ops, Position, Span};
+use super::node_list::{Entry, Nodes, Owned};
+use super::{Anchor, At, Branch, CloneFn, Content, Link, Node, NodeKey, Ops, Position, Watch};
 use crate::graph::Observer;
 
-pub(crate) type CloneFn = fn(&dyn Any) -> Box<dyn Any>;
-
-/// What a node is for. The order matters: of the nodes at one place, only a branch is beneath it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Watch {
-    /// A binding reads here, so the value is copied if its anchor vanishes.
-    Held,
-    /// Wakes when the value differs.
-    Value,
-    /// Wakes on every write, even an equal one: a getter may read what `PartialEq` ignores.
-    Write,
-    /// Wakes when the anchor vanishes or comes back.
-    Presence,
-    /// Wakes when the id that found this anchor would now find another.
-    Found,
-    Branch,
-}
-
-/// A position and a [`Watch`], which sort in that order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct NodeKey(u64);
-
-impl NodeKey {
-    #[inline]
-    pub(crate) fn new(position: Position, watch: Watch) -> Self {
-        Self(position.0 | watch as u64)
-    }
-
-    #[inline]
-    pub(crate) fn position(self) -> Position {
-        Position(self.0 & !0xff)
-    }
-
-    #[inline]
-    pub(crate) fn is(self, watch: Watch) -> bool {
-        self.0 as u8 == watch as u8
-    }
-}
-
-pub(crate) struct Node {
-    key: NodeKey,
-    end: u32,
-    /// The nearest earlier node whose place contains this one's, or `NONE`.
-    outer: u32,
-    /// How to compare and copy the value of a [`Watch::Value`].
-    ops: Option<&'static Ops>,
-    content: Content,
-}
-
-pub(crate) enum Content {
-    Held(&'static Type, CloneFn),
-    One(Rc<Observer>),
-    Many(Box<Observers>),
-    Branch(Weak<Branch>),
-}
-
-pub(super) type Nodes = SmallVec<[Node; 1]>;
-
-const NONE: u32 = u32::MAX;
-
-impl Node {
-    #[inline]
-    pub(crate) fn is(&self, watch: Watch) -> bool {
-        self.key.is(watch)
-    }
-
-    /// Whether the node compares the whole value of its anchor.
-    #[inline(always)]
-    pub(crate) fn is_whole_value(&self) -> bool {
-        self.key == NodeKey::new(Position::WHOLE, Watch::Value)
-    }
-
-    #[inline]
-    pub(crate) fn span(&self) -> Span {
-        Span {
-            position: self.key.position(),
-            end: self.end as usize,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn ops(&self) -> Option<&'static Ops> {
-        self.ops
-    }
-
-    #[inline]
-    pub(crate) fn content(&self) -> &Content {
-        &self.content
-    }
-
-    #[inline(always)]
-    pub(crate) fn observers(&self) -> &[Rc<Observer>] {
-        match &self.content {
-            Content::One(observer) => std::slice::from_ref(observer),
-            Content::Many(observers) => observers.as_slice(),
-            Content::Held(..) | Content::Branch(_) => &[],
-        }
-    }
-}
-
 impl<'a> At<'a> {
+    #[inline(always)]
+    fn key(self, watch: Watch) -> NodeKey {
+        NodeKey::new(self.position, watch)
+    }
+
+    /// Whether `key`, which is not before this place's own, lies in it.
+    #[inline(always)]
+    fn reaches(self, key: NodeKey) -> bool {
+        key.position().offset() < self.span().end
+    }
+
     /// Visits the nodes at this place and above it in its anchor, with their depths. Says whether
     /// there are any beneath it.
     #[inline(always)]
-    pub(crate) fn each_above(self, mut visit: impl FnMut(&Node, u32)) -> bool {
-        let nodes = self.anchor.nodes.borrow();
-        let (nodes, offset) = (nodes.as_slice(), self.position.offset());
-        let beneath = count_before(nodes, NodeKey::new(self.position, Watch::Branch));
-        let mut next = beneath.wrapping_sub(1);
-        while let Some(node) = nodes.get(next) {
-            if offset < node.end as usize {
-                visit(node, self.anchor.depth + node.key.position().depth());
-            }
-            next = node.outer as usize;
-        }
-        nodes
-            .get(beneath)
-            .is_some_and(|node| node.key.position().offset() < self.span().end)
+    pub(crate) fn each_above(self, mut visit: impl FnMut(Node<'_>, u32)) -> bool {
+        let next = self.anchor.nodes.borrow().each_around(
+            self.key(Watch::Branch),
+            #[inline(always)]
+            |node| visit(node, self.anchor.depth_of(node)),
+        );
+        next.is_some_and(|key| self.reaches(key))
     }
 
     /// Whether anything in this place's anchor is watched, held or branched from.
     #[inline(always)]
     pub(crate) fn anchor_has_nodes(self) -> bool {
-        !self.anchor.nodes.borrow().is_empty()
+        self.anchor.nodes.borrow().len() > 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_nodes_beneath(self) -> bool {
         let nodes = self.anchor.nodes.borrow();
-        nodes
-            .get(count_before(
-                &nodes,
-                NodeKey::new(self.position, Watch::Branch),
-            ))
-            .is_some_and(|node| node.key.position().offset() < self.span().end)
+        let next = nodes.first_from(self.key(Watch::Branch));
+        next.is_some_and(|node| self.reaches(node.key))
     }
 
     /// Visits the nodes beneath this place in its anchor, and its own from `first` on. Each comes
     /// with its place, if it knows the type there.
     #[inline(always)]
-    pub(crate) fn each_beneath(self, first: Watch, mut visit: impl FnMut(&Node, Option<At<'a>>)) {
+    pub(crate) fn each_beneath(
+        self,
+        first: Watch,
+        mut visit: impl FnMut(Node<'_>, Option<At<'a>>),
+    ) {
         let nodes = self.anchor.nodes.borrow();
-        let (start, end) = (
-            count_before(&nodes, NodeKey::new(self.position, first)),
-            self.span().end,
-        );
-        for node in nodes[start..]
-            .iter()
-            .take_while(|node| node.key.position().offset() < end)
-        {
-            let ty = match (&node.content, node.ops) {
+        nodes.each_from(self.key(first), self.span().end, |node| {
+            let ty = match (node.content, node.ops) {
                 (_, Some(ops)) => Some(ops.ty()),
-                (Content::Held(ty, _), _) => Some(*ty),
-                (Content::Branch(branch), _) => branch.upgrade().map(|branch| branch.at().ty),
-                _ => None,
+                (Content::Held(ty, _), _) => Some(ty),
+                _ => node.branch().map(|branch| branch.at().ty),
             };
-            visit(
-                node,
-                ty.map(|ty| At {
-                    anchor: self.anchor,
-                    position: node.key.position(),
-                    ty,
-                }),
-            );
-        }
+            let at = ty.map(|ty| At {
+                anchor: self.anchor,
+                position: node.key.position(),
+                ty,
+            });
+            visit(node, at);
+        });
     }
 
     /// Adds `observer` to a node here. `ops` is for [`Watch::Value`].
+    #[inline(always)]
     pub(crate) fn subscribe(
         self,
         watch: Watch,
@@ -192,69 +85,40 @@ impl<'a> At<'a> {
         self.anchor.is_watched.set(true);
         self.tell_table(watch, ops);
         let mut nodes = self.anchor.nodes.borrow_mut();
-        let observer = Rc::clone(observer);
-        match self.search(&nodes, watch) {
-            Err(index) => self.insert(&mut nodes, index, watch, ops, Content::One(observer)),
-            Ok(index) => match &mut nodes[index].content {
-                Content::Many(all) => all.insert(observer),
-                Content::One(first) => {
-                    let both = Observers::of(Rc::clone(first), observer);
-                    nodes[index].content = Content::Many(Box::new(both));
-                }
-                Content::Held(..) | Content::Branch(_) => unreachable!("this node has observers"),
-            },
-        }
+        nodes.subscribe(self.key(watch), self.span().end, ops, Rc::clone(observer));
     }
 
     /// Has the value here copied when its anchor vanishes. A row is copied whole anyway.
     pub(crate) fn hold(self, clone: CloneFn) {
-        if matches!(self.anchor.link, super::Link::Inside(_)) {
-            let mut nodes = self.anchor.nodes.borrow_mut();
-            if let Err(index) = self.search(&nodes, Watch::Held) {
-                self.insert(
-                    &mut nodes,
-                    index,
-                    Watch::Held,
-                    None,
-                    Content::Held(self.ty, clone),
-                );
-            }
+        if matches!(self.anchor.link, Link::Inside(_)) {
+            self.insert(Watch::Held, Owned::Held(self.ty, clone));
         }
     }
 
     /// The branch here, if anything hangs from this place.
+    #[inline]
     pub(crate) fn existing_branch(self) -> Option<Rc<Branch>> {
         let nodes = self.anchor.nodes.borrow();
-        match &nodes[self.search(&nodes, Watch::Branch).ok()?].content {
-            Content::Branch(branch) => branch.upgrade(),
-            _ => None,
-        }
+        nodes.get(self.key(Watch::Branch))?.branch()
     }
 
     pub(crate) fn branch(self) -> Rc<Branch> {
         self.existing_branch().unwrap_or_else(|| {
             self.tell_table(Watch::Branch, None);
             let branch = Rc::new(Branch::new(self));
-            let mut nodes = self.anchor.nodes.borrow_mut();
-            let index = self
-                .search(&nodes, Watch::Branch)
-                .expect_err("there was no branch");
-            let content = Content::Branch(Rc::downgrade(&branch));
-            self.insert(&mut nodes, index, Watch::Branch, None, content);
+            self.insert(Watch::Branch, Owned::Branch(Rc::downgrade(&branch)));
             branch
         })
     }
 
     pub(super) fn forget_branch(self) {
         let mut nodes = self.anchor.nodes.borrow_mut();
-        if let Ok(index) = self.search(&nodes, Watch::Branch) {
-            remove(&mut nodes, index);
-        }
+        nodes.remove_if(self.key(Watch::Branch), |_| true);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tell_table(self, watch: Watch, ops: Option<&'static Ops>) {
-        if let super::Link::Row(row) = &self.anchor.link
+        if let Link::Row(row) = &self.anchor.link
             && !matches!(watch, Watch::Presence | Watch::Found)
             && !row.is_order()
         {
@@ -262,56 +126,30 @@ impl<'a> At<'a> {
         }
     }
 
-    fn search(self, nodes: &[Node], watch: Watch) -> Result<usize, usize> {
-        nodes.binary_search_by_key(&NodeKey::new(self.position, watch), |node| node.key)
-    }
-
-    fn insert(
-        self,
-        nodes: &mut Nodes,
-        index: usize,
-        watch: Watch,
-        ops: Option<&'static Ops>,
-        content: Content,
-    ) {
-        let key = NodeKey::new(self.position, watch);
-        nodes.insert(
-            index,
-            Node {
-                key,
-                end: self.span().end as u32,
-                outer: NONE,
-                ops,
-                content,
-            },
-        );
-        relink(nodes, index);
+    fn insert(self, watch: Watch, content: Owned) {
+        let entry = Entry::new(self.key(watch), self.span().end, None, content);
+        self.anchor.nodes.borrow_mut().insert(entry);
     }
 }
 
 impl Anchor {
+    #[inline]
     pub(crate) fn unsubscribe(&self, key: NodeKey, serial: u64) {
-        let mut nodes = self.nodes.borrow_mut();
-        let Ok(index) = nodes.binary_search_by_key(&key, |node| node.key) else {
-            return;
-        };
-        let is_empty = match &mut nodes[index].content {
-            Content::One(observer) => observer.serial() == serial,
-            Content::Many(observers) => observers.remove(serial),
-            Content::Held(..) | Content::Branch(_) => false,
-        };
-        if is_empty {
-            remove(&mut nodes, index);
-            self.is_watched
-                .set(nodes.iter().any(|node| !node.observers().is_empty()));
+        if self.nodes.borrow_mut().unsubscribe(key, serial) {
+            self.is_watched.set(false);
+            self.each_node(|node, _| {
+                self.is_watched
+                    .set(self.is_watched() || !node.observers().is_empty());
+            });
         }
     }
 
-    /// The anchor's one node, if it has no other. Most rows and derived values are like that.
+    /// The observers of the anchor's whole value, if it has no other node.
     #[inline(always)]
-    pub(crate) fn only_node(&self) -> Option<Ref<'_, Node>> {
+    pub(crate) fn whole_value_observers(&self) -> Option<Ref<'_, [Rc<Observer>]>> {
         Ref::filter_map(self.nodes.borrow(), |nodes| {
-            (nodes.len() == 1).then(|| &nodes[0])
+            let whole = nodes.get(NodeKey::new(Position::WHOLE, Watch::Value))?;
+            (nodes.len() == 1).then(|| whole.observers())
         })
         .ok()
     }
@@ -320,68 +158,39 @@ impl Anchor {
     /// cache, and this way the wait for it overlaps with the wait for the row.
     #[inline(always)]
     pub(crate) fn warm_up(&self) {
-        if let Some(Content::One(observer)) = self.only_node().as_deref().map(Node::content) {
+        if let Nodes::Lone(_, _, observer) = &*self.nodes.borrow() {
             observer.touch();
         }
     }
 
     /// Visits every node, with its depth.
     #[inline(always)]
-    pub(crate) fn each_node(&self, mut visit: impl FnMut(&Node, u32)) {
-        for node in self.nodes.borrow().iter() {
-            visit(node, self.depth + node.key.position().depth());
-        }
+    pub(crate) fn each_node(&self, mut visit: impl FnMut(Node<'_>, u32)) {
+        self.nodes.borrow().each_from(
+            NodeKey::FIRST,
+            usize::MAX,
+            #[inline(always)]
+            |node| visit(node, self.depth_of(node)),
+        );
     }
 
+    #[inline]
     pub(crate) fn branches(&self) -> SmallVec<[Rc<Branch>; 2]> {
-        let branch = |node: &Node| match &node.content {
-            Content::Branch(branch) => branch.upgrade(),
-            _ => None,
-        };
-        self.nodes.borrow().iter().filter_map(branch).collect()
+        let mut branches = SmallVec::new();
+        self.each_node(|node, _| node.branch().into_iter().for_each(|one| branches.push(one)));
+        branches
     }
 
-    /// Takes out the nodes that have observers, for the caller to drop.
-    pub(super) fn take_observers(&self) -> Nodes {
-        let is_branch = |node: &Node| node.is(Watch::Branch);
-        let (mut branches, rest): (Nodes, Nodes) =
-            self.nodes.take().into_iter().partition(is_branch);
-        relink(&mut branches, 0);
-        self.nodes.replace(branches);
-        rest
+    /// Takes out every node but the branches, and gives their observers for the caller to drop.
+    pub(super) fn take_observers(&self) -> Vec<Rc<Observer>> {
+        let mut observers = Vec::new();
+        self.each_node(|node, _| observers.extend_from_slice(node.observers()));
+        self.nodes.borrow_mut().keep_only_branches();
+        observers
     }
-}
 
-#[inline(always)]
-fn count_before(nodes: &[Node], key: NodeKey) -> usize {
-    match nodes {
-        [only] => usize::from(only.key < key),
-        _ => nodes.partition_point(|node| node.key < key),
-    }
-}
-
-#[inline]
-fn remove(nodes: &mut Nodes, index: usize) {
-    if index + 1 == nodes.len() && !nodes.spilled() {
-        return nodes.truncate(index);
-    }
-    nodes.remove(index);
-    relink(nodes, index);
-    if nodes.len() * 4 < nodes.capacity() && nodes.spilled() {
-        nodes.shrink_to_fit();
-    }
-}
-
-/// Mends `outer` in the nodes from `start` on.
-fn relink(nodes: &mut [Node], start: usize) {
-    for index in start..nodes.len() {
-        let (span, mut outer) = (nodes[index].span(), (index as u32).wrapping_sub(1));
-        while let Some(node) = nodes
-            .get(outer as usize)
-            .filter(|node| !node.span().contains(span))
-        {
-            outer = node.outer;
-        }
-        nodes[index].outer = outer;
+    #[inline(always)]
+    fn depth_of(&self, node: Node<'_>) -> u32 {
+        self.depth() + node.key.position().depth()
     }
 }

@@ -53,7 +53,7 @@ impl<'a> At<'a> {
         }
         for (shared, (a, b)) in mine.iter().zip(&theirs).enumerate() {
             // An entry's `Option` and its payload differ in type; the first is the outer.
-            let (above, beneath) = match a.anchor.ty == b.anchor.ty {
+            let (above, beneath) = match a.anchor.ty() == b.anchor.ty() {
                 true => (a.span().contains(b.span()), b.span().contains(a.span())),
                 false => (a.anchor.is_root(), b.anchor.is_root()),
             };
@@ -93,7 +93,7 @@ impl<'a> At<'a> {
                 }
                 _ => false,
             };
-        !self.anchor.is_cached
+        !self.anchor.is_cached()
             && self.route()[1..=shared]
                 .iter()
                 .zip(&reader.route()[1..])
@@ -119,7 +119,7 @@ impl Anchor {
                     .position()
                     .map_or(Turn::Step(&*inside.step), Turn::Position),
             ),
-            Link::Root | Link::Carrier(_) => self.memo().and_then(|memo| {
+            Link::Root { .. } | Link::Carrier(_) => self.memo().and_then(|memo| {
                 let payload = memo
                     .source
                     .payload()

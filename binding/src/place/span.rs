@@ -41,6 +41,13 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    #[inline(always)]
+    pub(super) fn of(position: Position, ty: &Type) -> Self {
+        // Only a whole anchor can have no size, and it must still contain itself.
+        let end = position.offset() + ty.size().max(1);
+        Self { position, end }
+    }
+
     /// Whether `other` is this place or lies beneath it.
     #[inline(always)]
     pub(crate) fn contains(self, other: Self) -> bool {
@@ -72,7 +79,7 @@ impl<'a> At<'a> {
         Self {
             anchor,
             position: Position::WHOLE,
-            ty: anchor.ty,
+            ty: anchor.ty(),
         }
     }
 
@@ -93,12 +100,7 @@ impl<'a> At<'a> {
 
     #[inline]
     pub(crate) fn span(self) -> Span {
-        // Only a whole anchor can have no size, and it must still contain itself.
-        let end = self.position.offset() + self.ty.size().max(1);
-        Span {
-            position: self.position,
-            end,
-        }
+        Span::of(self.position, self.ty)
     }
 
     #[inline]
@@ -119,12 +121,12 @@ impl<'a> At<'a> {
     /// How far the place is from the root. Observers of outer places run first.
     #[inline]
     pub(crate) fn depth(self) -> u32 {
-        self.anchor.depth + self.position.depth()
+        self.anchor.depth() + self.position.depth()
     }
 
     /// The same fields of `twin`, an anchor that reaches the same value by another way.
     pub(crate) fn on(self, twin: &Rc<Anchor>) -> At<'_> {
-        assert!(twin.ty == self.anchor.ty, "twin anchors have one type");
+        assert!(twin.ty() == self.anchor.ty(), "twin anchors have one type");
         At {
             anchor: twin,
             position: self.position,
@@ -175,7 +177,7 @@ impl Location {
     pub(crate) fn whole(anchor: Rc<Anchor>) -> Self {
         Self {
             position: Position::WHOLE,
-            ty: anchor.ty,
+            ty: anchor.ty(),
             anchor,
         }
     }

@@ -2,7 +2,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use super::memory::Memory;
-use super::{Anchor, Location, Node};
+use super::{Anchor, Location};
 use crate::graph::Memo;
 use crate::write::Listener;
 
@@ -73,7 +73,7 @@ impl StoreCore {
             for branch in anchor.branches() {
                 branch.each_child(&mut |child| pending.push(Rc::clone(child)));
                 for memo in branch.memos() {
-                    crate::graph::with_stack(|| memo.store.close());
+                    crate::graph::with_stack(|| memo.store().close());
                 }
             }
             dropped.push((anchor.take_observers(), anchor));
@@ -81,12 +81,9 @@ impl StoreCore {
         self.attached.take();
         self.listeners.take();
         self.memory.clear();
-        let nodes = dropped.iter().flat_map(|(nodes, _)| nodes);
-        for derived in nodes
-            .flat_map(Node::observers)
-            .filter_map(|one| one.cache())
-        {
-            crate::graph::with_stack(|| derived.store.origin().close_if_idle());
+        let observers = dropped.iter().flat_map(|(observers, _)| observers);
+        for derived in observers.filter_map(|one| one.cache()) {
+            crate::graph::with_stack(|| derived.store().origin().close_if_idle());
         }
     }
 }

@@ -151,11 +151,11 @@ impl<'a> At<'a> {
             return Some(kept.get_or_init(|| own).view(self)?.get());
         }
         let parent = self.anchor.parent().filter(|_| !self.anchor.absent.get())?;
-        let parent = deep(self.anchor.level.into(), || parent.last(kept))?;
+        let parent = deep(self.anchor.level(), || parent.last(kept))?;
         let whole = match &self.anchor.link {
             Link::Row(row) => row.table.list().item(parent, row.index()?)?,
             Link::Inside(inside) => inside.step.find(parent).ok()?,
-            Link::Root | Link::Carrier(_) => return None,
+            Link::Root { .. } | Link::Carrier(_) => return None,
         };
         Some(View::new(At::whole(self.anchor), whole).narrow(self)?.get())
     }
@@ -191,7 +191,7 @@ impl Columns {
                     .iter()
                     .any(|one| one.0 == offset && one.1.ty == ops.ty) => {}
             (Some(known), Some(ops)) if known.len() < MOST_COLUMNS => {
-                assert!(field.anchor.ty == self.row_type && field.ty == ops.ty);
+                assert!(field.anchor.ty() == self.row_type && field.ty == ops.ty);
                 known.push((offset, ops));
             }
             _ => *fields = None,

@@ -172,7 +172,7 @@ pub(crate) fn wake_kind(anchor: &Anchor, watch: Watch) {
 }
 
 #[inline(always)]
-pub(crate) fn wake(anchor: &Anchor, node: &Node, depth: u32) {
+pub(crate) fn wake(anchor: &Anchor, node: Node<'_>, depth: u32) {
     // No one writes while a getter runs, so this is a cached value that is being brought up to date.
     let is_refresh = anchor.memo().is_some() && is_deriving();
     for observer in node.observers() {

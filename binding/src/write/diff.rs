@@ -60,7 +60,7 @@ pub(super) fn beneath<'a>(
 }
 
 fn follow_branch(branch: &Branch, old: Option<&dyn Any>, new: &dyn Any) {
-    deep(branch.at().anchor().level.into(), || {
+    deep(branch.at().anchor().level(), || {
         for child in branch.insides() {
             if let Link::Inside(link) = child.link() {
                 follow_inside(
@@ -124,7 +124,7 @@ fn mark_gone(anchor: &Rc<Anchor>) {
     if !anchor.gone.get() {
         set_gone(anchor, true);
         for branch in anchor.branches() {
-            deep(anchor.level.into(), || branch.each_child(&mut mark_gone));
+            deep(anchor.level(), || branch.each_child(&mut mark_gone));
         }
     }
 }
@@ -183,7 +183,7 @@ pub(crate) fn freeze_child(anchor: &Rc<Anchor>, value: &dyn Any) {
             kept.add(view, row.table.clone_row());
             anchor.keep(Some(kept));
         }
-        _ => deep(anchor.level.into(), || freeze(Watch::Held, view)),
+        _ => deep(anchor.level(), || freeze(Watch::Held, view)),
     }
 }
 
@@ -199,7 +199,7 @@ pub(crate) fn freeze(first: Watch, view: View<'_>) {
         };
         match (node.ops(), node.content()) {
             (Some(ops), _) => kept.add(view, ops.clone),
-            (_, Content::Held(_, clone)) => kept.add(view, *clone),
+            (_, Content::Held(_, clone)) => kept.add(view, clone),
             (_, Content::Branch(branch)) => {
                 if let Some(branch) = branch.upgrade() {
                     freeze_branch(&branch, view, &mut kept);
