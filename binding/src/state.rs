@@ -1,7 +1,6 @@
 //! What a store can hold, and when two values count as the same.
 
 use std::any::Any;
-use std::panic::{self, AssertUnwindSafe};
 
 use keyway_lens::shape::{Layout, ValueOps};
 use keyway_lens::step::AnyInside;
@@ -50,10 +49,12 @@ pub(crate) fn same<T: State>(old: &T, new: &T) -> bool {
 /// it. If `PartialEq` panics, the values differ, and the writer gets the panic as an observer's.
 #[inline(always)]
 pub(crate) fn stayed<T: State>(old: &T, new: &T) -> bool {
-    panic::catch_unwind(AssertUnwindSafe(|| same(old, new))).unwrap_or_else(|panic| {
-        graph::defer_panic(panic);
-        false
-    })
+    graph::deferring_panic(|| same(old, new)).unwrap_or(false)
+}
+
+/// Whether `value` has the `#[keyway(id)]` `id`. A panic is handled as in [`stayed`].
+pub(crate) fn has_id(value: &dyn Any, id: Option<&dyn keyway_lens::Key>) -> bool {
+    graph::deferring_panic(|| declared_id(value) == id).unwrap_or(false)
 }
 
 /// [`same`], for values whose type is erased.

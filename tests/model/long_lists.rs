@@ -24,10 +24,11 @@ struct Held {
 
 /// What `each` and `changes` keep up to date.
 struct Followers {
-    /// Has one more count for each row.
+    /// Has one more count for each row, if `each` runs.
     rows: Rc<()>,
     ids: Rc<RefCell<Vec<u16>>>,
-    _following: [Subscription; 2],
+    _changes: Subscription,
+    each: Option<Subscription>,
 }
 
 struct Sequence {
@@ -75,7 +76,7 @@ impl Sequence {
     fn act(&mut self) {
         let len = self.expected.len();
         let (first, second) = (self.rng.usize(..len.max(1)), self.rng.usize(..len.max(1)));
-        match self.rng.u8(..if len == 0 { 6 } else { 14 }) {
+        match self.rng.u8(..if len == 0 { 6 } else { 18 }) {
             0 => {
                 let new = self.new_rows(200);
                 self.expected.extend(new.clone());
@@ -89,7 +90,10 @@ impl Sequence {
             }
             2 | 3 => self.write_whole(),
             4 => self.start_again(),
-            5 => self.followers = self.followers.is_none().then(|| self.follow()),
+            5 => {
+                let with_each = self.rng.bool();
+                self.followers = self.followers.is_none().then(|| self.follow(with_each));
+            }
             6 => {
                 let every = self.rng.u16(1..40);
                 self.expected.retain(|row| row.id % every == 0);
@@ -113,6 +117,18 @@ impl Sequence {
                 self.list.item(first).value().update(|value| *value += 1);
             }
             11 => self.held.retain(|_| self.rng.bool()),
+            12 | 13 => self.start_again(),
+            14 => {
+                if let Some(row) = self.new_rows(1).pop() {
+                    self.expected[first] = row.clone();
+                    self.list.item(first).set(row);
+                }
+            }
+            15 => {
+                self.expected[first].value += 1;
+                let row = self.rows.row_at(first).unwrap();
+                row.value().update(|value| *value += 1);
+            }
             _ => self.hold(first),
         }
         for held in &mut self.held {
@@ -146,6 +162,13 @@ impl Sequence {
         (self.held, self.followers) = (Vec::new(), None);
         self.rows = Store::new(Vec::new()).binding().rows();
         self.rows = self.list.rows();
+        if self.rng.bool() {
+            self.followers = Some(self.follow(false));
+        }
+        if self.rng.bool() && !self.expected.is_empty() {
+            let index = self.rng.usize(..self.expected.len());
+            self.hold(index);
+        }
     }
 
     fn hold(&mut self, index: usize) {
@@ -164,7 +187,7 @@ impl Sequence {
         });
     }
 
-    fn follow(&self) -> Followers {
+    fn follow(&self, with_each: bool) -> Followers {
         let ids = self.expected.iter().map(|row| row.id).collect();
         let (rows, ids) = (Rc::new(()), Rc::new(RefCell::<Vec<_>>::new(ids)));
         let (counted, mirror) = (Rc::downgrade(&rows), Rc::clone(&ids));
@@ -183,7 +206,8 @@ impl Sequence {
             }
         });
         Followers {
-            _following: [changes, self.rows.each(move |_, _| counted.upgrade())],
+            _changes: changes,
+            each: with_each.then(|| self.rows.each(move |_, _| counted.upgrade())),
             rows,
             ids,
         }
@@ -204,10 +228,9 @@ impl Sequence {
             assert!(position.is_none() || held.seen.get() == held.last.value);
         }
         if let Some(followers) = &self.followers {
-            assert_eq!(
-                (&*followers.ids.borrow(), Rc::strong_count(&followers.rows)),
-                (&ids, ids.len() + 1)
-            );
+            assert_eq!(*followers.ids.borrow(), ids);
+            let made = Rc::strong_count(&followers.rows) - 1;
+            assert!(followers.each.is_none() || made == ids.len());
         }
         // Reading the ids makes the index, which would hide a fault in doing without it.
         if self.rng.u8(..8) == 0 {

@@ -4,6 +4,7 @@ mod adapters;
 mod collections;
 mod depth;
 mod equality;
+mod fragile;
 mod identity;
 mod lending;
 mod lists;

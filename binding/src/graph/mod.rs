@@ -23,7 +23,10 @@ pub(crate) use names::Name;
 pub(crate) use observer::{Observer, Urgency};
 pub use once::with_observation_tracking;
 pub use runtime::{MAX_ROUNDS, batch, current_step};
-pub(crate) use runtime::{check_may_write, defer_panic, is_deriving, is_settled, round, start};
+pub(crate) use runtime::{
+    Panic, check_may_write, defer_panic, deferring_panic, is_deriving, is_settled, resume_deferred,
+    round, start,
+};
 pub(crate) use sensor::{Alarm, Sensor};
 pub use tracking::untracked;
 pub(crate) use tracking::{is_tracking, track};

@@ -40,7 +40,7 @@ pub(super) struct Runtime {
 }
 
 type Queue = Vec<Rc<Observer>>;
-type Panic = Box<dyn Any + Send>;
+pub(crate) type Panic = Box<dyn Any + Send>;
 
 thread_local! {
     pub(super) static RUNTIME: ManuallyDrop<Runtime> = const {
@@ -60,6 +60,7 @@ thread_local! {
     };
     /// The other observers of the next round, and a spare buffer for the round that runs.
     static QUEUES: (RefCell<Queue>, Cell<Queue>) = const { (RefCell::new(Vec::new()), Cell::new(Vec::new())) };
+    static DEFERRED: Cell<Option<Panic>> = const { Cell::new(None) };
 }
 
 /// Calls a method of one of the runtime's cells.
@@ -202,11 +203,28 @@ pub(super) fn enqueue(observer: &Rc<Observer>) {
     }
 }
 
-/// Has `panic` reach the writer once the observers have run. A getter's reader gets it at once.
+/// Runs `body`, a call to the user's code amid work that must be finished, and defers its panic.
+#[inline(always)]
+pub(crate) fn deferring_panic<Out>(body: impl FnOnce() -> Out) -> Option<Out> {
+    panic::catch_unwind(AssertUnwindSafe(body))
+        .map_err(defer_panic)
+        .ok()
+}
+
+/// Raises the panic that was deferred while a getter's result was published, if there was one.
+#[inline]
+pub(crate) fn resume_deferred() {
+    if let Ok(Some(panic)) = DEFERRED.try_with(Cell::take) {
+        panic::resume_unwind(panic);
+    }
+}
+
+/// Has `panic` reach the writer once the observers have run, or a getter's reader once it is done.
 #[cold]
 pub(crate) fn defer_panic(panic: Panic) {
     if is_deriving() {
-        panic::resume_unwind(panic);
+        _ = DEFERRED.try_with(|first| first.set(first.take().or(Some(panic))));
+        return;
     }
     let mut panic = Some(panic);
     let raise = move || {

@@ -69,18 +69,25 @@ impl<T: State> Place<T> {
     #[inline(never)]
     #[track_caller]
     fn with_slowly<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Out {
-        let at = self.at();
-        track(at, Watch::Value, Some(Ops::of::<T>()));
-        at.anchor().refresh_for_read();
-        lend(at, reader)
+        lend(self.tracked(), reader)
     }
 
     #[track_caller]
     pub(crate) fn try_with<Out>(&self, reader: impl FnOnce(&T) -> Out) -> Option<Out> {
+        let at = self.tracked();
+        is_present(at).then(|| lend(at, reader))
+    }
+
+    /// The place, up to date and tracked.
+    #[inline(always)]
+    fn tracked(&self) -> At<'_> {
         let at = self.at();
+        if at.anchor().gone.get() {
+            at.anchor().store().lagging.catch_up(None);
+        }
         track(at, Watch::Value, Some(Ops::of::<T>()));
         at.anchor().refresh_for_read();
-        is_present(at).then(|| lend(at, reader))
+        at
     }
 }
 
@@ -88,7 +95,7 @@ impl<T: State> Place<T> {
 #[track_caller]
 fn lend<T: 'static, Out>(at: At<'_>, reader: impl FnOnce(&T) -> Out) -> Out {
     at.lend(|value| reader(typed(value)))
-        .expect("a binding has a value or a last value")
+        .expect("the target has vanished, and left no last value since its `Clone` panicked")
 }
 
 /// Whether `at` has not vanished. The running effect runs again when that changes.

@@ -229,7 +229,10 @@ impl Source for Entry {
             return write_owner(owner, set);
         }
 
-        write::check_not_edited(At::whole(&self.anchor(owner).ok_or(Dropped)?));
+        let payload = self.anchor(owner).ok_or(Dropped)?;
+        write::check_not_edited(At::whole(&payload));
+        write::catch_up(At::whole(&payload));
+        drop(payload);
         let payloads = |owner: At<'_>| {
             owner
                 .existing_branch()

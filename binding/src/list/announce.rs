@@ -5,7 +5,6 @@ use std::any::Any;
 use keyway_lens::collections::AnyList;
 
 use super::ListEdit;
-use super::edit::Fate;
 use crate::place::{At, Branch, Link, Locked};
 use crate::write::{self, Change, Writer, follow_inside};
 
@@ -52,7 +51,8 @@ impl ListEdit<'_> {
         list: &dyn Any,
     ) {
         let len = verbs.count(list);
-        let (disturbed, fate) = (self.disturbed(len), self.fates());
+        let disturbed = self.disturbed(len);
+        let old_row = self.old_rows(removed, |index| verbs.item(list, index));
         let anchors = match disturbed.len() < branch.count_insides() {
             true => disturbed
                 .clone()
@@ -71,10 +71,7 @@ impl ListEdit<'_> {
             else {
                 continue;
             };
-            let old = (index < self.old_len(len)).then(|| match fate(index) {
-                Fate::At(now) => verbs.item(list, now),
-                Fate::Removed(number) => removed.get(number).copied(),
-            });
+            let old = (index < self.old_len(len)).then(|| old_row(index));
             follow_inside(&anchor, old.flatten(), verbs.item(list, index));
         }
     }

@@ -40,7 +40,7 @@ pub enum ListEdit<'a> {
 
 /// Where a row of the old list is after an edit.
 #[derive(Clone, Copy)]
-pub(super) enum Fate {
+enum Fate {
     At(usize),
     /// It is the removed row with this number.
     Removed(usize),
@@ -71,8 +71,21 @@ impl ListEdit<'_> {
         }
     }
 
+    /// Gives the row that was at a position, from those that were `removed` and those there `now`.
+    pub(super) fn old_rows<Row: Copy>(
+        self,
+        removed: &[Row],
+        now: impl Fn(usize) -> Option<Row>,
+    ) -> impl Fn(usize) -> Option<Row> {
+        let fate = self.fates();
+        move |index| match fate(index) {
+            Fate::At(index) => now(index),
+            Fate::Removed(number) => removed.get(number).copied(),
+        }
+    }
+
     /// Gives the fate of the row that was at a position.
-    pub(super) fn fates(self) -> impl Fn(usize) -> Fate {
+    fn fates(self) -> impl Fn(usize) -> Fate {
         let mut listed = Vec::new();
         if let Self::Rearrange { sources, old_len } = self {
             listed.resize(old_len, Fate::Removed(0));

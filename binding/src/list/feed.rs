@@ -1,38 +1,54 @@
 //! What a table saves up for `each` and `changes` until their observers run.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
+use smallvec::SmallVec;
+
 use super::keyed::Keyed;
-use super::slots::Slots;
+use super::slots::{Renumbering, Slots};
 use super::{RowChange, RowId, Table};
 use crate::place::{Anchor, Link, Watch};
 
 pub(super) struct Feed<Id> {
     table: Rc<Table>,
     /// For `changes`: the inserts, removes and moves. For `each`: nothing.
-    pub(super) changes: Option<RefCell<Vec<RowChange<Id>>>>,
+    changes: Option<RefCell<Vec<RowChange<Id>>>>,
+    /// For `changes`: whether they leave the rows shown, which those of a vanished list are not.
+    shows_rows: Cell<bool>,
     /// For `changes`: the rows that were edited. For `each`: those that came or went.
     pub(super) rows: RefCell<VecDeque<Rc<Anchor>>>,
+    /// For `each`: how the slots were renumbered.
+    renumberings: RefCell<Vec<Renumbering>>,
 }
 
 impl<Id: RowId> Feed<Id> {
     /// Empties the feed: its inserts, removes and moves, and then one update for each edited row.
     pub(super) fn take_changes<Item>(&self, keyed: &Keyed<Item, Id>) -> Vec<RowChange<Id>> {
-        let mut changes = self.changes.as_ref().map(RefCell::take).unwrap_or_default();
         let position = |row: &Rc<Anchor>| match row.link() {
             Link::Row(link) if row.is_present() => link.index(),
             _ => None,
         };
-        let mut updated: Vec<usize> = self.rows.take().iter().filter_map(position).collect();
+        let mut updated: Vec<usize> = self.rows.borrow().iter().filter_map(position).collect();
         updated.sort_unstable();
         updated.dedup();
-        changes.extend(updated.into_iter().map(|index| RowChange::Update {
+        let update = |index| RowChange::Update {
             index,
             id: keyed.slots.borrow().id_at(index).clone(),
-        }));
-        changes
+        };
+        let updates = Vec::from_iter(updated.into_iter().map(update));
+        self.save(updates);
+        self.rows.take();
+        self.changes.as_ref().map(RefCell::take).unwrap_or_default()
+    }
+
+    fn save(&self, new: Vec<RowChange<Id>>) {
+        match self.changes.as_ref().map(RefCell::borrow_mut) {
+            Some(mut changes) if changes.is_empty() => *changes = new,
+            Some(mut changes) => changes.extend(new),
+            None => {}
+        }
     }
 }
 
@@ -45,7 +61,7 @@ impl<Id> Drop for Feed<Id> {
 
 pub(super) struct Feeds<Id>(RefCell<Vec<Weak<Feed<Id>>>>);
 
-impl<Id: Clone> Feeds<Id> {
+impl<Id: RowId> Feeds<Id> {
     pub(super) fn new() -> Self {
         Self(RefCell::default())
     }
@@ -58,7 +74,9 @@ impl<Id: Clone> Feeds<Id> {
         let feed = Rc::new(Feed {
             table: Rc::clone(table),
             changes,
+            shows_rows: Cell::new(wants_changes && !table.is_gone()),
             rows: RefCell::default(),
+            renumberings: RefCell::default(),
         });
         let mut feeds = self.0.borrow_mut();
         feeds.retain(|feed| feed.strong_count() > 0);
@@ -75,33 +93,50 @@ impl<Id: Clone> Feeds<Id> {
             .for_each(visit);
     }
 
-    /// Saves the changes that `make` gives, which runs only for a feed that wants them.
+    /// Saves the changes that `make` gives, once for each feed that wants them. If it panics, no
+    /// feed gets any.
     #[inline]
-    pub(super) fn changed<Changes>(&self, table: &Table, make: impl Fn() -> Changes)
-    where
-        Changes: IntoIterator<Item = RowChange<Id>>,
-    {
+    pub(super) fn changed(&self, table: &Table, make: impl Fn() -> Vec<RowChange<Id>>) {
+        if table.update_feeds.get() > 0 {
+            let mut made = SmallVec::<[_; 2]>::new();
+            self.each(|feed| made.extend(feed.shows_rows.get().then(|| (feed, make()))));
+            made.into_iter()
+                .for_each(|(feed, changes)| feed.save(changes));
+        }
+    }
+
+    /// Removes every row from the feeds if the list has vanished, and inserts them if it is back.
+    pub(super) fn show_rows(&self, table: &Table, slots: &Slots<Id>) {
+        let shows = !table.is_gone();
+        let change = |(id, index): (&Id, _)| match (shows, id.clone()) {
+            (true, id) => RowChange::Insert { index, id },
+            (false, id) => RowChange::Remove { index, id },
+        };
         self.each(|feed| {
-            if let Some(changes) = feed.changes.as_ref().filter(|_| !table.is_gone()) {
-                changes.borrow_mut().extend(make());
+            if feed.changes.is_some() && feed.shows_rows.get() != shows {
+                let mut changes: Vec<_> = slots.ids().zip(0..).map(change).collect();
+                if !shows {
+                    changes.reverse();
+                }
+                feed.save(changes);
+                feed.shows_rows.set(shows);
             }
         });
     }
 
-    /// As [`changed`](Self::changed), for a list that has just vanished.
-    pub(super) fn emptied(&self, removals: impl Fn() -> Vec<RowChange<Id>>) {
+    #[inline]
+    pub(super) fn came_or_went(&self, row: impl Fn() -> Rc<Anchor>) {
         self.each(|feed| {
-            feed.changes
-                .iter()
-                .for_each(|changes| changes.borrow_mut().extend(removals()))
+            if feed.changes.is_none() {
+                feed.rows.borrow_mut().push_back(row());
+            }
         });
     }
 
-    #[inline]
-    pub(super) fn came_or_went(&self, row: impl Fn() -> Option<Rc<Anchor>>) {
+    pub(super) fn renumbered(&self, renumbering: &Renumbering) {
         self.each(|feed| {
             if feed.changes.is_none() {
-                feed.rows.borrow_mut().extend(row());
+                feed.renumberings.borrow_mut().push(Rc::clone(renumbering));
             }
         });
     }
@@ -117,55 +152,44 @@ impl<Id: Clone> Feeds<Id> {
     }
 }
 
-/// What `each` made for each row. An entry holds its row's anchor, and so its slot.
-pub(super) struct BySlot<Kept> {
-    entries: Vec<Option<(Kept, Rc<Anchor>)>>,
-    /// The numbering of the slots that the entries are in.
-    numbering: u64,
-}
-
-impl<Kept> Default for BySlot<Kept> {
-    fn default() -> Self {
-        Self {
-            entries: Vec::new(),
-            numbering: 0,
-        }
-    }
-}
+/// What `each` made for each row, by the row's slot.
+pub(super) struct BySlot<Kept>(Vec<Option<Kept>>);
 
 impl<Kept> BySlot<Kept> {
-    #[inline]
-    pub(super) fn entry<Id: RowId>(
-        &mut self,
-        row: &Anchor,
-        slots: &RefCell<Slots<Id>>,
-    ) -> &mut Option<(Kept, Rc<Anchor>)> {
-        self.follow_renumbering(&slots.borrow());
-        if self.entries.is_empty() {
-            self.entries.reserve_exact(slots.borrow().len());
-        }
-        self.at(row)
+    pub(super) fn with_room(rows: usize) -> Self {
+        Self(std::iter::repeat_with(|| None).take(rows).collect())
     }
 
     #[inline]
-    pub(super) fn follow_renumbering<Id: RowId>(&mut self, slots: &Slots<Id>) {
-        if std::mem::replace(&mut self.numbering, slots.numbering) != slots.numbering {
-            for (kept, row) in std::mem::take(&mut self.entries).into_iter().flatten() {
-                let entry = self.at(&row);
-                *entry = Some((kept, row));
+    pub(super) fn entry<Id>(&mut self, slot: u32, feed: &Feed<Id>) -> &mut Option<Kept> {
+        self.follow_renumberings(feed);
+        self.at(slot)
+    }
+
+    #[inline]
+    pub(super) fn follow_renumberings<Id>(&mut self, feed: &Feed<Id>) {
+        if !feed.renumberings.borrow().is_empty() {
+            feed.renumberings
+                .take()
+                .iter()
+                .for_each(|new| self.renumber(new));
+        }
+    }
+
+    #[cold]
+    fn renumber(&mut self, numbers: &[u32]) {
+        for (kept, &slot) in std::mem::take(&mut self.0).into_iter().zip(numbers) {
+            if kept.is_some() {
+                *self.at(slot) = kept;
             }
         }
     }
 
     #[inline]
-    fn at(&mut self, row: &Anchor) -> &mut Option<(Kept, Rc<Anchor>)> {
-        let Link::Row(link) = row.link() else {
-            unreachable!("a feed holds rows")
-        };
-        let slot = link.slot.get() as usize;
-        if self.entries.len() <= slot {
-            self.entries.resize_with(slot + 1, || None);
+    fn at(&mut self, slot: u32) -> &mut Option<Kept> {
+        if self.0.len() <= slot as usize {
+            self.0.resize_with(slot as usize + 1, || None);
         }
-        &mut self.entries[slot]
+        &mut self.0[slot as usize]
     }
 }

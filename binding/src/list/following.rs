@@ -23,24 +23,22 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         mut make: impl FnMut(&Id, K::Binding<Item>) -> Kept + 'static,
     ) -> Subscription {
         let (keyed, carried) = (Rc::clone(&self.keyed), self.handle.carried().cloned());
-        let (table, mut made) = (Rc::clone(&self.table), BySlot::default());
+        self.refresh();
+        let (table, mut made) = (Rc::clone(&self.table), BySlot::with_room(self.count()));
         // The first rows get their anchors one by one, each next to what `make` allocates for it.
         let mut first_rows = None;
         let observer = self.follow(false, move |feed, observer| {
             let mut first_panic = None;
             let mut visit = |row: Rc<Anchor>| {
                 let Link::Row(link) = row.link() else { return };
-                let entry = made.entry(&row, &keyed.slots);
+                let entry = made.entry(link.slot.get(), feed);
                 if !row.is_present() {
                     entry.take();
                 } else if entry.is_none() && !observer.is_disposed() && !row.store().is_closed() {
-                    let id = keyed.slots.borrow().id(link.slot.get()).clone();
+                    let id = || keyed.slots.borrow().id(link.slot.get()).clone();
                     let binding = K::bind(Place::new(At::whole(&row), carried.as_ref()));
-                    match panic::catch_unwind(AssertUnwindSafe(|| make(&id, binding))) {
-                        Ok(kept) => {
-                            let entry = made.entry(&row, &keyed.slots);
-                            *entry = Some((kept, row));
-                        }
+                    match panic::catch_unwind(AssertUnwindSafe(|| make(&id(), binding))) {
+                        Ok(kept) => *made.entry(link.slot.get(), feed) = Some(kept),
                         Err(panic) => first_panic = first_panic.take().or(Some(panic)),
                     }
                 }
@@ -68,7 +66,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
                 .take(count)
                 .for_each(visit);
             feed.rows.borrow_mut().shrink_to(FEW);
-            made.follow_renumbering(&keyed.slots.borrow());
+            made.follow_renumberings(feed);
             if let Some(panic) = first_panic {
                 panic::resume_unwind(panic);
             }
@@ -98,10 +96,12 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         wants_changes: bool,
         mut read: impl FnMut(&Feed<Id>, &Observer) + 'static,
     ) -> Rc<Observer> {
-        self.refresh();
+        let order = self.table.order();
+        self.refresh_list();
+        self.keyed.read(&self.table, 0);
         let feed = self.keyed.feeds.add(&self.table, wants_changes);
         let observer = Observer::reacting_as(false, move |observer| read(&feed, observer));
-        observer.depend_on(At::whole(&self.table.order()), Watch::Presence, None);
+        observer.depend_on(At::whole(&order), Watch::Presence, None);
         observer
     }
 }

@@ -10,6 +10,7 @@ use keyway_lens::{KeyPath, Path};
 use super::feed::Feeds;
 use super::keyed::Keyed;
 use super::matching::{Identity, Rows};
+use super::reading::{ALL, Progress};
 use super::slots::Slots;
 use super::table::Keying;
 use super::verbs::Verbs;
@@ -21,7 +22,7 @@ use crate::place::{Anchor, At, Handle, Link, Place, Watch};
 use crate::state::{State, typed};
 
 /// Reading this many ids costs next to nothing.
-const SHORT_LIST: usize = 16;
+const SHORT_LIST: usize = 64;
 
 /// The rows of a list, each known by an id: SwiftUI's `ForEach(id:)`.
 ///
@@ -29,8 +30,9 @@ const SHORT_LIST: usize = 16;
 /// or a new root. Rows that share an id are all kept, told apart by their order, and logged once.
 /// A list that has vanished has no rows.
 ///
-/// The first `ForEach` of a list reads every id. That index lasts as long as some `ForEach` of the
-/// list, or some row, is held; so keep one if you look up often.
+/// The ids of a long list are read when they are first needed: `len` reads none, `row_at` those up
+/// to its row, and a lookup by id all. That index lasts as long as some `ForEach` of the list, or
+/// some row, is held; so keep one if you look up often.
 ///
 /// ```
 /// use keyway_binding::prelude::*;
@@ -122,8 +124,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         Items: List<Item = Item> + State,
     {
         let keyed = Rc::new(Keyed {
-            slots: RefCell::new(Slots::with_capacity(0)),
-            is_indexed: false.into(),
+            slots: RefCell::new(Slots::new()),
             identity,
             feeds: Feeds::new(),
             rows: |list| match list.downcast_ref::<Vec<Item>>() {
@@ -136,10 +137,8 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
             keyed.identity.bytes(),
             Rc::clone(&keyed) as Rc<dyn Keying>,
         );
-        let is_long = table.count() > SHORT_LIST;
-        if !is_long || !at.anchor().store().defers_indexes.get() {
-            keyed.index(&table);
-            table.is_index_unused.set(is_long);
+        if table.count() <= SHORT_LIST {
+            keyed.read(&table, ALL);
         }
         (table, keyed)
     }
@@ -169,29 +168,30 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
 
     /// The row that is at `index` now. Its binding follows its id, not the position.
     pub fn row_at(&self, index: usize) -> Option<K::Binding<Item>> {
-        self.read_order(|_| ())?;
+        self.read_order(index.saturating_add(1), |_| ())?;
         Some(self.bind(&self.keyed.row_at(&self.table, index)?))
     }
 
     /// The ids, in order. Like `len` and `position`, this tracks only order and membership.
     pub fn ids(&self) -> Vec<Id> {
-        self.read_order(|slots| slots.ids().cloned().collect())
+        self.read_order(ALL, |slots| slots.ids().cloned().collect())
             .unwrap_or_default()
     }
 
     /// The id of the row at `index`.
     pub fn id_at(&self, index: usize) -> Option<Id> {
-        self.read_order(|slots| Some(slots.id(slots.slot_at(index)?).clone()))?
+        let id = |slots: &Slots<Id>| Some(slots.id(slots.order.slot_at(index)?).clone());
+        self.read_order(index.saturating_add(1), id)?
     }
 
     /// Where the first row with `id` is.
     pub fn position(&self, id: &Id) -> Option<usize> {
-        self.read_order(|slots| slots.index_of(slots.first(id)?.0))?
+        self.read_order(ALL, |slots| slots.order.index_of(slots.first(id)?.0))?
     }
 
     /// Where `row` is, if it is the binding of one of these rows and that is still in the list.
     pub fn position_of(&self, row: &impl Bindable<Item>) -> Option<usize> {
-        self.read_order(|_| ())?;
+        self.read_order(0, |_| ())?;
         match row.as_place().at().anchor().link() {
             Link::Row(row) if Rc::ptr_eq(&row.table, &self.table) => row.index(),
             _ => None,
@@ -200,7 +200,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
 
     /// How many rows there are.
     pub fn len(&self) -> usize {
-        self.read_order(Slots::len).unwrap_or(0)
+        self.read_order(0, |_| ()).map_or(0, |()| self.count())
     }
 
     /// Whether there are no rows.
@@ -221,7 +221,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     #[inline]
     pub(super) fn refresh(&self) {
         self.refresh_list();
-        self.keyed.index(&self.table);
+        self.keyed.read(&self.table, ALL);
     }
 
     /// As [`refresh`](Self::refresh), for a verb that needs no ids.
@@ -239,11 +239,22 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         }
     }
 
-    /// Gives `None` if the list has vanished.
+    /// How many rows the list has, untracked.
     #[inline]
-    fn read_order<Out>(&self, read: impl FnOnce(&Slots<Id>) -> Out) -> Option<Out> {
+    pub(super) fn count(&self) -> usize {
+        match self.table.progress.get() {
+            Progress::Whole => self.keyed.slots.borrow().len(),
+            _ => self.table.count(),
+        }
+    }
+
+    /// Lends the slots, once the first `count` rows have theirs. Gives `None` if the list has
+    /// vanished.
+    #[inline]
+    fn read_order<Out>(&self, count: usize, read: impl FnOnce(&Slots<Id>) -> Out) -> Option<Out> {
         self.track_order();
-        self.refresh();
+        self.refresh_list();
+        self.keyed.read(&self.table, count);
         (!self.table.is_gone()).then(|| read(&self.keyed.slots.borrow()))
     }
 }

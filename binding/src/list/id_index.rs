@@ -17,15 +17,9 @@ pub(super) struct IdIndex {
 }
 
 impl IdIndex {
-    pub(super) fn with_capacity(capacity: usize) -> Self {
-        Self {
-            leaders: HashTable::with_capacity(capacity),
-            ..Self::default()
-        }
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.leaders.is_empty()
+    pub(super) fn reserve<'a, Id: Hash + 'a>(&mut self, more: usize, ids: impl Fn(u32) -> &'a Id) {
+        self.leaders
+            .reserve(more, |&slot| self.hasher.hash_one(ids(slot)));
     }
 
     pub(super) fn has_shared_ids(&self) -> bool {
@@ -39,6 +33,9 @@ impl IdIndex {
         id: &Id,
         ids: impl Fn(u32) -> &'a Id,
     ) -> Option<u32> {
+        if self.leaders.is_empty() {
+            return None;
+        }
         self.leaders
             .find(self.hasher.hash_one(id), |&slot| ids(slot) == id)
             .copied()
@@ -83,7 +80,8 @@ impl IdIndex {
             return;
         };
         let leader = *entry.get();
-        let Some(mut followers) = self.followers.remove(&leader) else {
+        let followers = (!self.followers.is_empty()).then(|| self.followers.remove(&leader));
+        let Some(mut followers) = followers.flatten() else {
             entry.remove();
             return;
         };

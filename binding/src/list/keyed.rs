@@ -1,63 +1,37 @@
 //! A table's typed half: moves its slots, and keeps its anchors and feeds in step with them.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use super::feed::Feeds;
 use super::matching::{Identity, Rows};
+use super::reading::Progress;
 use super::slots::Slots;
-use super::table::Keying;
-use super::{RowChange, RowId, Table, rearrangement};
+use super::{RowId, Table};
+use crate::graph::{defer_panic, deferring_panic};
 use crate::place::{Anchor, Watch};
 use crate::state::State;
 use crate::write::{follow, wake_kind};
 
+/// The methods that move slots are given their ids, so no panic can stop them halfway.
 pub(super) struct Keyed<Item, Id> {
     /// Borrowed only for a moment at a time, since dropping an anchor changes it.
     pub(super) slots: RefCell<Slots<Id>>,
-    /// Until the ids have been read, there are no slots, and nothing to keep in step.
-    pub(super) is_indexed: Cell<bool>,
     pub(super) identity: Identity<Item, Id>,
     pub(super) feeds: Feeds<Id>,
     pub(super) rows: fn(&dyn Any) -> Rows<'_, Item>,
 }
 
 impl<Item: State, Id: RowId> Keyed<Item, Id> {
-    /// Reads the list's ids, unless that was done.
-    #[inline]
-    pub(super) fn index(&self, table: &Table) {
-        #[cold]
-        fn read<Item: State, Id: RowId>(keyed: &Keyed<Item, Id>, table: &Table) {
-            let slots = table.branch().at().lend(|list| {
-                let rows = (keyed.rows)(list);
-                let mut slots = Slots::with_capacity(rows.len());
-                for index in 0..rows.len() {
-                    let slot = slots.enter(keyed.identity.of_new(rows.at(index)), index);
-                    slots.order().push_back(slot);
-                }
-                slots
-            });
-            keyed
-                .slots
-                .replace(slots.unwrap_or_else(|| Slots::with_capacity(0)));
-            keyed.is_indexed.set(true);
-            keyed.log_shared_ids(table);
-        }
-
-        table.is_index_unused.set(false);
-        if !self.is_indexed.get() {
-            read(self, table);
-        }
-    }
-
     /// The anchor of the row in `slot`, which is made if there is none.
     #[inline]
     pub(super) fn row(&self, table: &Rc<Table>, slot: u32) -> Rc<Anchor> {
         let mut slots = self.slots.borrow_mut();
         slots.anchor(slot).unwrap_or_else(|| {
-            let anchor = table.new_row(slot, slots.index_of(slot));
+            let is_in_step = |_: &usize| table.progress.get() != Progress::Stale;
+            let anchor = table.new_row(slot, slots.order.index_of(slot).filter(is_in_step));
             slots.set_anchor(slot, &anchor);
             anchor
         })
@@ -66,124 +40,106 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
     #[inline]
     pub(super) fn anchor_at(&self, index: usize) -> Option<Rc<Anchor>> {
         let slots = self.slots.borrow();
-        slots.anchor(slots.slot_at(index)?)
+        slots.anchor(slots.order.slot_at(index)?)
     }
 
     pub(super) fn id_at(&self, index: usize) -> Id {
         self.slots.borrow().id_at(index).clone()
     }
 
+    /// The id for a row that is new to the list.
+    #[inline]
+    pub(super) fn id_of_new(&self, row: &Item) -> Id {
+        let id = self.identity.of_new(row);
+        // Should this lookup panic, it had better be now, or a row that waits would be missed.
+        self.slots.borrow().waiting(&id);
+        id
+    }
+
     /// Gives `row` a slot at `index`.
     #[inline]
-    pub(super) fn insert(&self, table: &Rc<Table>, index: usize, row: &Item) {
-        let id = self.identity.of_new(row);
+    pub(super) fn insert(&self, table: &Rc<Table>, index: usize, id: Id, row: &Item) {
         let mut slots = self.slots.borrow_mut();
-        let slot = slots.enter(id, index);
-        slots.order().insert(index, slot);
+        let slot = slots.enter(id);
+        slots.order.insert(index, slot);
         drop(slots);
-        self.feeds.changed(table, || {
-            [RowChange::Insert {
-                index,
-                id: self.id_at(index),
-            }]
-        });
-        self.entered(table, index, row);
+        self.entered(table, slot, row);
     }
 
     #[inline]
-    fn entered(&self, table: &Rc<Table>, index: usize, row: &Item) {
-        if let Some(anchor) = self.anchor_at(index) {
+    fn entered(&self, table: &Rc<Table>, slot: u32, row: &Item) {
+        let anchor = self.slots.borrow().anchor(slot);
+        if let Some(anchor) = anchor {
             follow(&anchor, None, Some(row));
         }
         if !table.is_gone() {
-            self.feeds.came_or_went(|| self.row_at(table, index));
+            self.feeds.came_or_went(|| self.row(table, slot));
         }
     }
 
+    #[inline]
     pub(super) fn remove(&self, table: &Rc<Table>, index: usize, last: Option<&dyn Any>) {
-        self.feeds.changed(table, || {
-            [RowChange::Remove {
-                index,
-                id: self.id_at(index),
-            }]
-        });
-        let slot = self.slots.borrow_mut().order().remove(index);
-        slot.into_iter().for_each(|slot| self.left(slot, last));
+        let slot = self.slots.borrow_mut().order.remove(index);
+        self.left(table, slot, last);
     }
 
-    fn left(&self, slot: u32, last: Option<&dyn Any>) {
+    fn left(&self, table: &Rc<Table>, slot: u32, last: Option<&dyn Any>) {
+        // The anchor keeps the slot from another row until `each` has seen this one go.
+        self.feeds.came_or_went(|| self.row(table, slot));
         let anchor = self.slots.borrow_mut().leave(slot);
         if let Some(anchor) = anchor {
             follow(&anchor, last, None);
-            self.feeds.came_or_went(|| Some(Rc::clone(&anchor)));
         }
     }
 
-    /// Puts the slots in the order of `sources`. `last` gives the value of a row that left, from
-    /// its old position and its number among those that left; `new` gives a row that came.
+    /// Puts the slots in the order of `sources`, where `None` is the next of the `new` rows. `last`
+    /// gives the value of a row that left, from its old position.
     pub(super) fn rearrange<'a>(
         &self,
         table: &Rc<Table>,
-        sources: &[Option<usize>],
-        last: impl Fn(usize, usize) -> Option<&'a dyn Any>,
-        new: impl Fn(usize) -> &'a Item,
+        sources: impl ExactSizeIterator<Item = Option<usize>> + Clone,
+        last: impl Fn(usize) -> Option<&'a dyn Any>,
+        new: Vec<(usize, Id, &Item)>,
     ) {
-        let old_len = self.slots.borrow().len();
-        let wanted = table.update_feeds.get() > 0;
-        let changes = if wanted {
-            rearrangement(old_len, sources, None)
-        } else {
-            Vec::new()
-        };
-        self.feeds.changed(table, || {
-            changes.iter().filter_map(|change| match *change {
-                RowChange::Remove { index, .. } => Some(RowChange::Remove {
-                    index,
-                    id: self.id_at(index),
-                }),
-                RowChange::Move { from, to } => Some(RowChange::Move { from, to }),
-                _ => None,
-            })
-        });
-
         // No anchor is dropped until the order is whole again, since that may renumber the slots.
-        let old: Vec<u32> = std::mem::take(self.slots.borrow_mut().order()).into();
-        let mut stays = vec![false; old_len];
-        sources
-            .iter()
-            .flatten()
-            .for_each(|&source| stays[source] = true);
-        for (number, index) in (0..old_len).filter(|&index| !stays[index]).enumerate() {
-            self.left(old[index], last(index, number));
-        }
-        let slot = |(index, source): (usize, &Option<usize>)| match source {
-            Some(source) => old[*source],
-            None => {
-                let id = self.identity.of_new(new(index));
-                self.slots.borrow_mut().enter(id, index)
+        let old = self.slots.borrow_mut().order.take();
+        if sources.len() - new.len() < old.len() {
+            let mut stays = vec![false; old.len()];
+            sources
+                .clone()
+                .flatten()
+                .for_each(|source| stays[source] = true);
+            for index in (0..old.len()).filter(|&index| !stays[index]) {
+                self.slots.borrow_mut().order.dismiss(old[index]);
+                self.left(table, old[index], last(index));
             }
-        };
-        let order = sources.iter().enumerate().map(slot).collect();
-        *self.slots.borrow_mut().order() = order;
+        }
 
-        for index in (0..sources.len()).filter(|&index| sources[index].is_none()) {
-            self.feeds.changed(table, || {
-                [RowChange::Insert {
-                    index,
-                    id: self.id_at(index),
-                }]
-            });
-            self.entered(table, index, new(index));
+        let mut order: Vec<_> = sources
+            .map(|source| source.map_or(0, |at| old[at]))
+            .collect();
+        let mut slots = self.slots.borrow_mut();
+        let enter = |(index, id, row)| {
+            order[index] = slots.enter(id);
+            (index, order[index], row)
+        };
+        let new: Vec<(usize, _, _)> = new.into_iter().map(enter).collect();
+        slots.order.fill(order, new.iter().map(|new| new.0));
+        drop(slots);
+        for (_, slot, row) in new {
+            self.entered(table, slot, row);
         }
     }
 
+    /// Gives the row at `index` the id that it has now. A panic leaves it as it was.
     pub(super) fn rename(&self, table: &Rc<Table>, index: usize, row: &Item) {
         let id = self.identity.of_new(row);
         let mut slots = self.slots.borrow_mut();
-        let (own, waiting) = (slots.slot_at(index), slots.waiting(&id));
+        let (own, waiting) = (slots.order.slot_at(index), slots.waiting(&id));
         let rival = slots.first(&id).map(|(slot, _)| slot);
-        own.into_iter()
-            .for_each(|slot| slots.rename(slot, id.clone()));
+        if let Some(own) = own {
+            slots.rename(own, id);
+        }
         let sought: Vec<_> = [own, waiting, rival]
             .into_iter()
             .filter_map(|slot| slots.anchor(slot?))
@@ -195,18 +151,33 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
         self.order_changed(table);
     }
 
-    /// Wakes the observers of the order.
+    /// Wakes the observers of the order, and tidies up after a change to it.
     #[inline]
     pub(super) fn order_changed(&self, table: &Table) {
-        table.wake(Watch::Presence);
-        self.slots.borrow_mut().shrink();
-        self.log_shared_ids(table);
+        if !table.is_gone() {
+            table.wake(Watch::Presence);
+        }
+        self.shrink();
+        deferring_panic(|| self.log_shared_ids(table));
+        let panic = self.slots.borrow_mut().panic.take();
+        panic.into_iter().for_each(defer_panic);
+    }
+
+    #[inline]
+    pub(super) fn shrink(&self) {
+        let renumbering = self.slots.borrow_mut().shrink();
+        if let Some(renumbering) = renumbering {
+            self.feeds.renumbered(&renumbering);
+        }
     }
 
     #[inline]
     pub(super) fn log_shared_ids(&self, table: &Table) {
-        let shared = std::mem::take(&mut self.slots.borrow_mut().newly_shared);
-        shared.iter().for_each(|id| self.id_shared(table, id));
+        let shared = self.slots.borrow_mut().take_newly_shared();
+        shared
+            .iter()
+            .flatten()
+            .for_each(|id| self.id_shared(table, id));
     }
 
     #[cold]

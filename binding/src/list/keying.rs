@@ -8,15 +8,17 @@ use keyway_lens::shape::ValueOps;
 
 use super::keyed::Keyed;
 use super::matching::Identity;
+use super::moves::insertion;
+use super::reading::{ALL, Progress};
 use super::table::Keying;
-use super::{IdReader, ListEdit, RowChange, RowId, Table};
-use crate::place::{Anchor, Link, Watch};
-use crate::state::{State, stayed, typed};
-use crate::write::follow;
+use super::{IdReader, ListEdit, RowId, Table};
+use crate::graph::{Panic, defer_panic, deferring_panic};
+use crate::place::{Anchor, At, Link, Locked, Watch};
+use crate::state::{State, typed};
 
 impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
     fn index_of(&self, slot: u32) -> Option<usize> {
-        self.slots.borrow().index_of(slot)
+        self.slots.borrow().order.index_of(slot)
     }
 
     fn id(&self, slot: u32) -> Option<Box<dyn Key>> {
@@ -29,8 +31,9 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
         (ValueOps::of::<Item>(), self.identity.reader())
     }
 
+    #[inline]
     fn row_at(&self, table: &Rc<Table>, index: usize) -> Option<Rc<Anchor>> {
-        let slot = self.slots.borrow().slot_at(index)?;
+        let slot = self.slots.borrow().order.slot_at(index)?;
         Some(self.row(table, slot))
     }
 
@@ -39,7 +42,18 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
     }
 
     fn forget(&self, slot: u32) {
-        self.slots.borrow_mut().forget(slot);
+        let is_freed = self.slots.borrow_mut().forget(slot);
+        if is_freed {
+            self.shrink();
+        }
+    }
+
+    fn read_rest(&self, table: &Rc<Table>) {
+        self.read(table, ALL);
+    }
+
+    fn try_again(&self, table: &Rc<Table>) -> Result<(), Panic> {
+        self.retry(table)
     }
 
     fn needs_old_list(&self, table: &Table) -> bool {
@@ -47,59 +61,9 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
     }
 
     fn follow_list(&self, table: &Rc<Table>, old: Option<&dyn Any>, new: &dyn Any) {
-        if !self.is_indexed.get() {
-            return;
-        }
-        let (old, new) = (old.map(self.rows), (self.rows)(new));
-        if let Some(index) = table
-            .written_row
-            .take()
-            .filter(|_| self.slots.borrow().len() == new.len())
-            && !self.identity.still(new.at(index), &self.id_at(index))
-        {
-            self.rename(table, index, new.at(index));
-        }
-
-        let sources = self
-            .identity
-            .sources(&self.slots.borrow(), old.as_ref(), &new);
-        let old_at = |index: usize| old.as_ref().map(|old| old.at(index));
-        if let Some(sources) = &sources {
-            table.rows_moved();
-            self.rearrange(
-                table,
-                sources,
-                |index, _| Some(old_at(index)?),
-                |index| new.at(index),
-            );
-            match table.is_gone() {
-                true => self.log_shared_ids(table),
-                false => self.order_changed(table),
-            }
-        }
-
-        // A list that is coming back is still marked as gone, and so is each of its rows.
-        let (is_back, looks_same) = (table.is_gone(), table.columns().sameness::<Item>());
-        let feeds_updates = table.update_feeds.get() > 0 && !is_back;
-        for index in 0..new.len() {
-            let Some(source) = sources
-                .as_ref()
-                .map_or(Some(index), |sources| sources[index])
-            else {
-                continue;
-            };
-            let (old, new) = (old_at(source), new.at(index));
-            if self.slots.borrow().has_anchor_at(index)
-                && (is_back || !old.is_some_and(|old| looks_same(old, new)))
-                && let Some(anchor) = self.anchor_at(index)
-            {
-                follow(&anchor, old.map(|old| old as &dyn Any), Some(new));
-            }
-            if feeds_updates && !old.is_some_and(|old| stayed(old, new)) {
-                self.row_at(table, index)
-                    .iter()
-                    .for_each(|row| self.feeds.updated(table, row));
-            }
+        if table.progress.get() != Progress::Unread {
+            self.follow_whole(table, old, new)
+                .unwrap_or_else(defer_panic);
         }
     }
 
@@ -110,80 +74,27 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
         removed: &[&dyn Any],
         list: &dyn Any,
     ) {
-        if !self.is_indexed.get() {
-            return;
+        match table.progress.get() {
+            Progress::Whole => self
+                .follow_verb(table, edit, removed, list)
+                .unwrap_or_else(defer_panic),
+            _ => self.follow_list(table, None, list),
         }
-        let row = |index| {
-            typed::<Item>(
-                table
-                    .list()
-                    .item(list, index)
-                    .expect("the row was inserted"),
-            )
-        };
-        if !matches!(edit, ListEdit::Insert { index, .. } if index == self.slots.borrow().len()) {
-            table.rows_moved();
-        }
-        match edit {
-            ListEdit::Insert { index, count }
-                if count > 16 && index < self.slots.borrow().len() =>
-            {
-                let (before, after) = (0..index, index..self.slots.borrow().len());
-                let sources: Vec<_> = before
-                    .map(Some)
-                    .chain(vec![None; count])
-                    .chain(after.map(Some))
-                    .collect();
-                self.rearrange(table, &sources, |_, _| None, row);
-            }
-            ListEdit::Insert { index, count } => {
-                (index..index + count).for_each(|index| self.insert(table, index, row(index)));
-            }
-            ListEdit::Remove { index } => self.remove(table, index, removed.first().copied()),
-            ListEdit::Move { from, to } => {
-                self.slots.borrow_mut().shift(from, to);
-                self.feeds.changed(table, || [RowChange::Move { from, to }]);
-            }
-            ListEdit::Swap { first, second } => {
-                self.slots.borrow_mut().swap(first, second);
-                self.feeds.changed(table, || {
-                    super::swap_moves(first, second).map(|(from, to)| RowChange::Move { from, to })
-                });
-            }
-            ListEdit::Rearrange { sources, .. } => {
-                let sources: Vec<_> = sources.iter().copied().map(Some).collect();
-                self.rearrange(
-                    table,
-                    &sources,
-                    |_, number| removed.get(number).copied(),
-                    row,
-                );
-            }
-        }
-        self.order_changed(table);
     }
 
-    fn list_came_or_went(&self, table: &Rc<Table>, gone: bool) {
+    fn list_came_or_went(&self, table: &Rc<Table>) {
         let rows = 0..self.slots.borrow().len();
-        if gone {
-            let removal = |index| RowChange::Remove {
-                index,
-                id: self.id_at(index),
-            };
-            self.feeds
-                .emptied(|| rows.clone().rev().map(removal).collect());
-        } else {
-            self.feeds.changed(table, || {
-                rows.clone().map(|index| RowChange::Insert {
-                    index,
-                    id: self.id_at(index),
-                })
-            });
+        if deferring_panic(|| self.feeds.show_rows(table, &self.slots.borrow())).is_none() {
+            table.lag(Progress::Stale);
         }
         if !rows.is_empty() {
             table.wake(Watch::Presence);
         }
-        rows.for_each(|index| self.feeds.came_or_went(|| self.row_at(table, index)));
+        for index in rows {
+            let slot = self.slots.borrow().order.slot_at(index);
+            slot.into_iter()
+                .for_each(|slot| self.feeds.came_or_went(|| self.row(table, slot)));
+        }
     }
 
     fn row_written(
@@ -192,23 +103,44 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
         is_own: bool,
         changed: bool,
         old: Option<&dyn Any>,
-        new: &dyn Any,
+        locked: &Locked<'_>,
     ) {
         let Link::Row(link) = row.link() else { return };
-        let Some(index) = link.index() else { return };
-        let (table, item) = (&link.table, typed::<Item>(new));
-        let has_same_id = self.identity.still(item, self.slots.borrow().id_at(index));
-        if !has_same_id && !is_own {
-            table.rows_moved();
-            self.remove(table, index, old.or(Some(new)));
-            self.insert(table, index, item);
-            return self.order_changed(table);
-        }
-        if !has_same_id {
-            self.rename(table, index, item);
-        }
-        if changed || !has_same_id {
-            self.row_updated(row);
+        let (table, new) = (&link.table, locked.get(At::whole(row)));
+        let Some((index, new)) = link.index().zip(new) else {
+            return;
+        };
+        let last = |at| {
+            let now = || table.list().item(locked.get(table.branch().at())?, at);
+            old.filter(|_| at == index).or_else(now)
+        };
+        let item = typed::<Item>(new);
+        // Gives the id of the row that takes this one's place, if one does.
+        let plan = || {
+            let has_same_id = self.identity.still(item, self.slots.borrow().id_at(index));
+            if !has_same_id && !is_own {
+                let id = self.id_of_new(item);
+                self.feeds
+                    .changed(table, || vec![self.removal(index), insertion(index, &id)]);
+                return Some(id);
+            }
+            if !has_same_id {
+                self.rename(table, index, item);
+            }
+            if changed || !has_same_id {
+                self.row_updated(row);
+            }
+            None
+        };
+        match self.attempt(table, last, plan) {
+            Ok(None) => {}
+            Ok(Some(id)) => {
+                table.rows_moved();
+                self.remove(table, index, last(index));
+                self.insert(table, index, id, item);
+                self.order_changed(table);
+            }
+            Err(panic) => defer_panic(panic),
         }
     }
 

@@ -119,7 +119,7 @@ fn by_id<Item: State, Id: RowId>(
     slots: &Slots<Id>,
     new: &Rows<'_, Item>,
 ) -> Vec<Option<usize>> {
-    slots.renew_hints();
+    slots.order.renew_hints();
     let mut taken = vec![false; slots.len()];
     let mut shared: HashMap<u32, std::vec::IntoIter<usize>> = HashMap::default();
     // Most rows follow the row that they followed before, which saves hashing their ids.
@@ -130,12 +130,12 @@ fn by_id<Item: State, Id: RowId>(
             likely
         } else {
             match slots.with_id(id)? {
-                (only, None) => slots.index_of(only)?,
+                (only, None) => slots.order.index_of(only)?,
                 (leader, Some(rest)) => {
                     let in_order = || {
                         let mut all: Vec<_> = rest
                             .chain([leader])
-                            .filter_map(|slot| slots.index_of(slot))
+                            .filter_map(|slot| slots.order.index_of(slot))
                             .collect();
                         all.sort_unstable();
                         all.into_iter()

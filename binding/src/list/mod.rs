@@ -10,6 +10,9 @@ mod id_index;
 mod keyed;
 mod keying;
 mod matching;
+mod moves;
+mod order;
+mod reading;
 mod slots;
 mod table;
 mod tap;
@@ -21,6 +24,7 @@ pub(crate) use edit::swap_moves;
 pub use for_each::ForEach;
 pub use matching::SlotId;
 pub(crate) use matching::match_by_value;
+pub(crate) use reading::Lagging;
 pub(crate) use table::{IdReader, Table};
 pub(crate) use tap::Tap;
 

@@ -1,67 +1,87 @@
-//! Which row is where.
+//! Each row's id and anchor.
 //!
 //! A row has a slot for as long as it is in the list, and after that for as long as it has an
-//! anchor. An insert shifts every later row, so a slot knows its position only as a hint. Looking
-//! near the hint costs less than the shift did, and once such looks add up, all hints are renewed.
+//! anchor. No method that changes the slots lets a panic in an id's `Hash` or `Eq` out.
 
-use std::cell::Cell;
-use std::collections::VecDeque;
+use std::panic::{self, AssertUnwindSafe};
 use std::rc::{Rc, Weak};
 
 use slab::Slab;
 
 use super::RowId;
 use super::id_index::IdIndex;
+use super::order::Order;
+use crate::graph::Panic;
 use crate::place::{Anchor, Link};
-
-/// The hint of a row that has left.
-const LEFT: u32 = u32::MAX;
 
 struct Slot<Id> {
     id: Id,
-    hint: Cell<u32>,
     anchor: Weak<Anchor>,
 }
 
 pub(super) struct Slots<Id> {
     slots: Slab<Slot<Id>>,
-    order: VecDeque<u32>,
-    listed: IdIndex,
-    left: IdIndex,
-    /// How many positions were looked through since the hints were renewed.
-    searched: Cell<usize>,
-    /// How often the slots were given new numbers.
-    pub(super) numbering: u64,
-    /// Ids that a second row came to share, until they are logged.
-    pub(super) newly_shared: Vec<Id>,
+    pub(super) order: Order,
+    by_id: ById<Id>,
+    /// Whether a panic has emptied `by_id`, until [`rehash`](Self::rehash).
+    is_unhashed: bool,
+    /// That panic, until it is passed on.
+    pub(super) panic: Option<Panic>,
 }
 
+struct ById<Id> {
+    listed: IdIndex,
+    left: IdIndex,
+    /// Ids that a second row came to share, until they are logged.
+    newly_shared: Vec<Id>,
+}
+
+/// For each slot's old number, its new one.
+pub(super) type Renumbering = Rc<[u32]>;
+
 /// The lookup that an [`IdIndex`] needs.
+#[inline(always)]
 fn ids<'a, Id>(slots: &'a Slab<Slot<Id>>) -> impl Fn(u32) -> &'a Id {
     |slot| &slots[slot as usize].id
 }
 
-impl<Id: RowId> Slots<Id> {
-    pub(super) fn with_capacity(capacity: usize) -> Self {
+impl<Id: RowId> ById<Id> {
+    fn new() -> Self {
         Self {
-            slots: Slab::with_capacity(capacity),
-            order: VecDeque::with_capacity(capacity),
-            listed: IdIndex::with_capacity(capacity),
+            listed: IdIndex::default(),
             left: IdIndex::default(),
-            searched: Cell::new(0),
-            numbering: 0,
             newly_shared: Vec::new(),
         }
+    }
+
+    #[inline(always)]
+    fn list(&mut self, slot: u32, slots: &Slab<Slot<Id>>) {
+        if self.listed.insert(slot, ids(slots)) {
+            self.newly_shared.push(ids(slots)(slot).clone());
+        }
+    }
+}
+
+impl<Id: RowId> Slots<Id> {
+    pub(super) fn new() -> Self {
+        Self {
+            slots: Slab::new(),
+            order: Order::default(),
+            by_id: ById::new(),
+            is_unhashed: false,
+            panic: None,
+        }
+    }
+
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.slots.reserve_exact(more);
+        self.order.reserve(more);
+        self.index(|by_id, slots| by_id.listed.reserve(more, ids(slots)));
     }
 
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.order.len()
-    }
-
-    #[inline]
-    pub(super) fn slot_at(&self, index: usize) -> Option<u32> {
-        self.order.get(index).copied()
     }
 
     #[inline]
@@ -75,11 +95,12 @@ impl<Id: RowId> Slots<Id> {
 
     #[inline]
     pub(super) fn id_at(&self, index: usize) -> &Id {
-        self.id(self.order[index])
+        self.id(self.order.slot_at(index).expect("the position is in range"))
     }
 
+    #[inline]
     pub(super) fn ids(&self) -> impl Iterator<Item = &Id> {
-        self.order.iter().map(|&slot| self.id(slot))
+        self.order.iter().map(|slot| self.id(slot))
     }
 
     #[inline]
@@ -90,9 +111,8 @@ impl<Id: RowId> Slots<Id> {
     /// Whether the row at `index` has an anchor. This does not touch the anchor's memory.
     #[inline]
     pub(super) fn has_anchor_at(&self, index: usize) -> bool {
-        !self.slots[self.order[index] as usize]
-            .anchor
-            .ptr_eq(&Weak::new())
+        let has_anchor = |slot| !self.slots[slot as usize].anchor.ptr_eq(&Weak::new());
+        self.order.slot_at(index).is_some_and(has_anchor)
     }
 
     pub(super) fn anchors(&self) -> Vec<Rc<Anchor>> {
@@ -102,12 +122,19 @@ impl<Id: RowId> Slots<Id> {
             .collect()
     }
 
+    #[inline]
     pub(super) fn set_anchor(&mut self, slot: u32, anchor: &Rc<Anchor>) {
         self.slots[slot as usize].anchor = Rc::downgrade(anchor);
     }
 
     pub(super) fn has_shared_ids(&self) -> bool {
-        self.listed.has_shared_ids()
+        self.by_id.listed.has_shared_ids()
+    }
+
+    #[inline]
+    pub(super) fn take_newly_shared(&mut self) -> Option<Vec<Id>> {
+        let shared = &mut self.by_id.newly_shared;
+        (!shared.is_empty()).then(|| std::mem::take(shared))
     }
 
     /// The slots in the list that have `id`, in no order.
@@ -116,8 +143,8 @@ impl<Id: RowId> Slots<Id> {
         &self,
         id: &Id,
     ) -> Option<(u32, Option<impl Iterator<Item = u32> + use<'_, Id>>)> {
-        let leader = self.listed.leader(id, ids(&self.slots))?;
-        Some((leader, self.listed.followers(leader)))
+        let leader = self.by_id.listed.leader(id, ids(&self.slots))?;
+        Some((leader, self.by_id.listed.followers(leader)))
     }
 
     /// As [`with_id`](Self::with_id), with the leader among the rest.
@@ -135,183 +162,161 @@ impl<Id: RowId> Slots<Id> {
             (only, None) => Some((only, false)),
             (leader, Some(rest)) => Some((
                 rest.chain([leader])
-                    .min_by_key(|&slot| self.index_of(slot))?,
+                    .min_by_key(|&slot| self.order.index_of(slot))?,
                 true,
             )),
         }
     }
 
     /// A slot for `id` whose row has left, or has yet to come.
+    #[inline]
     pub(super) fn waiting(&self, id: &Id) -> Option<u32> {
-        (!self.left.is_empty()).then(|| self.left.leader(id, ids(&self.slots)))?
+        self.by_id.left.leader(id, ids(&self.slots))
     }
 
     /// Makes a slot for a row that has yet to come. The caller gives it an anchor.
     pub(super) fn wait_for(&mut self, id: Id) -> u32 {
         let slot = self.allocate(id);
-        self.left.insert(slot, ids(&self.slots));
+        self.index(|by_id, slots| by_id.left.insert(slot, ids(slots)));
         slot
     }
 
-    #[inline]
-    pub(super) fn index_of(&self, slot: u32) -> Option<usize> {
-        let hint = &self.slots.get(slot as usize)?.hint;
-        if hint.get() != LEFT && self.slot_at(hint.get() as usize) != Some(slot) {
-            self.search(slot, hint);
-        }
-        (hint.get() != LEFT).then_some(hint.get() as usize)
-    }
-
-    /// Looks for `slot` in ever wider windows around its hint.
-    fn search(&self, slot: u32, hint: &Cell<u32>) {
-        let middle = (hint.get() as usize).min(self.len());
-        let mut reach = 8;
-        // A look at one position is far cheaper than renewing one hint.
-        while self.searched.get() < 16 * self.len() {
-            let window = middle.saturating_sub(reach)..(middle + reach).min(self.len());
-            self.searched.set(self.searched.get() + window.len());
-            if let Some(found) = self
-                .order
-                .range(window.clone())
-                .position(|&other| other == slot)
-            {
-                return hint.set((window.start + found) as u32);
-            }
-            reach *= 4;
-        }
-        self.renew_hints();
-    }
-
-    pub(super) fn renew_hints(&self) {
-        self.searched.set(0);
-        for (&slot, index) in self.order.iter().zip(0..) {
-            self.slots[slot as usize].hint.set(index);
-        }
-    }
-
-    /// Gives a slot to a row that is about to be at `index`: the one it had, if it comes back.
-    #[inline]
-    pub(super) fn enter(&mut self, id: Id, index: usize) -> u32 {
-        let slot = match self.waiting(&id) {
-            Some(slot) => {
-                self.left.remove(slot, ids(&self.slots));
-                slot
-            }
-            None => self.allocate(id),
-        };
-        self.slots[slot as usize].hint.set(index as u32);
-        self.list(slot);
+    /// Gives a slot to a row that is about to be in the order: the one it had, if it comes back.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, id: Id) -> u32 {
+        let waiting = self.index(|by_id, slots| {
+            let slot = by_id.left.leader(&id, ids(slots))?;
+            by_id.left.remove(slot, ids(slots));
+            Some(slot)
+        });
+        let slot = waiting.unwrap_or_else(|| self.allocate(id));
+        self.index(|by_id, slots| by_id.list(slot, slots));
         slot
     }
 
     /// Notes that the row in `slot` is out of the order, and gives its anchor.
     pub(super) fn leave(&mut self, slot: u32) -> Option<Rc<Anchor>> {
-        self.listed.remove(slot, ids(&self.slots));
         let anchor = self.anchor(slot);
-        if anchor.is_some() {
-            self.slots[slot as usize].hint.set(LEFT);
-            self.left.insert(slot, ids(&self.slots));
-        } else {
+        self.index(|by_id, slots| {
+            by_id.listed.remove(slot, ids(slots));
+            anchor.is_some() && by_id.left.insert(slot, ids(slots))
+        });
+        if anchor.is_none() {
             self.slots.remove(slot as usize);
         }
         anchor
     }
 
     pub(super) fn rename(&mut self, slot: u32, id: Id) {
-        self.listed.remove(slot, ids(&self.slots));
+        self.index(|by_id, slots| by_id.listed.remove(slot, ids(slots)));
         self.slots[slot as usize].id = id;
-        self.list(slot);
+        self.index(|by_id, slots| by_id.list(slot, slots));
     }
 
-    /// The anchor of `slot` is gone.
+    /// The anchor of `slot` is gone. Says whether the slot went with it.
     #[inline]
-    pub(super) fn forget(&mut self, slot: u32) {
-        let entry = &mut self.slots[slot as usize];
-        entry.anchor = Weak::new();
-        if entry.hint.get() == LEFT {
-            self.left.remove(slot, ids(&self.slots));
+    pub(super) fn forget(&mut self, slot: u32) -> bool {
+        self.slots[slot as usize].anchor = Weak::new();
+        let has_left = !self.order.contains(slot);
+        if has_left {
+            self.index(|by_id, slots| by_id.left.remove(slot, ids(slots)));
             self.slots.remove(slot as usize);
-            self.shrink();
         }
+        has_left
     }
 
-    /// The slots by position. Hints need no care, but each slot must have entered and not left.
+    /// Gives back the memory of a list that was far longer. Slots then get new numbers.
     #[inline]
-    pub(super) fn order(&mut self) -> &mut VecDeque<u32> {
-        &mut self.order
+    pub(super) fn shrink(&mut self) -> Option<Renumbering> {
+        (self.slots.capacity() > 64.max(self.slots.len() * 8)).then(|| self.renumber())
     }
 
-    pub(super) fn shift(&mut self, from: usize, to: usize) {
-        let slot = self.order.remove(from).expect("the position is in range");
-        self.order.insert(to, slot);
-        self.renew_hint(to);
+    #[cold]
+    fn renumber(&mut self) -> Renumbering {
+        let (mut old, order) = (
+            std::mem::take(&mut self.slots),
+            std::mem::take(&mut self.order),
+        );
+        let all: Vec<_> = old.iter().map(|(slot, _)| slot as u32).collect();
+        let mut numbers = vec![0; all.last().map_or(0, |&last| last as usize + 1)];
+        self.slots.reserve_exact(old.len());
+        for slot in order.iter().chain(all) {
+            let Some(moved) = old.try_remove(slot as usize) else {
+                continue;
+            };
+            let (anchor, number) = (moved.anchor.upgrade(), self.slots.insert(moved) as u32);
+            if let Some(Link::Row(row)) = anchor.as_deref().map(Anchor::link) {
+                row.slot.set(number);
+            }
+            if order.contains(slot) {
+                self.order.insert(number as usize, number);
+            }
+            numbers[slot as usize] = number;
+        }
+        let order = std::mem::take(&mut self.order);
+        self.index(|by_id, slots| {
+            let shared = std::mem::take(&mut by_id.newly_shared);
+            *by_id = Self::hashed(slots, &order);
+            by_id.newly_shared = shared;
+        });
+        self.order = order;
+        numbers.into()
     }
 
     #[inline]
-    pub(super) fn swap(&mut self, first: usize, second: usize) {
-        self.order.swap(first, second);
-        self.renew_hint(first);
-        self.renew_hint(second);
+    pub(super) fn is_hashed(&self) -> bool {
+        !self.is_unhashed
     }
 
-    /// Makes the hint of the row at `index` right, after it jumped.
+    /// Makes the lookup by id anew, if a panic has emptied it. This lets another one out.
     #[inline]
-    fn renew_hint(&self, index: usize) {
-        self.slots[self.order[index] as usize]
-            .hint
-            .set(index as u32);
-    }
-
-    /// Gives back the memory of a list that was far longer. Slots get new numbers.
-    #[inline]
-    pub(super) fn shrink(&mut self) {
-        if self.slots.capacity() > 64.max(self.slots.len() * 8) {
-            self.renumber();
+    pub(super) fn rehash(&mut self) {
+        if self.is_unhashed {
+            self.by_id = Self::hashed(&self.slots, &self.order);
+            (self.is_unhashed, self.panic) = (false, None);
         }
     }
 
     #[cold]
-    fn renumber(&mut self) {
-        self.renew_hints();
-        let mut fresh = Self::with_capacity(self.slots.len());
-        fresh.order.resize(self.len(), 0);
-        for (_, slot) in std::mem::take(&mut self.slots) {
-            let (hint, anchor) = (slot.hint.get(), slot.anchor.upgrade());
-            let number = fresh.slots.insert(slot) as u32;
-            if let Some(Link::Row(row)) = anchor.as_deref().map(Anchor::link) {
-                row.slot.set(number);
+    fn hashed(slots: &Slab<Slot<Id>>, order: &Order) -> ById<Id> {
+        let mut by_id = ById::new();
+        by_id.listed.reserve(order.len(), ids(slots));
+        for slot in slots.iter().map(|(slot, _)| slot as u32) {
+            match order.contains(slot) {
+                true => by_id.list(slot, slots),
+                false => _ = by_id.left.insert(slot, ids(slots)),
             }
-            match fresh.order.get_mut(hint as usize) {
-                Some(position) => {
-                    *position = number;
-                    fresh.listed.insert(number, ids(&fresh.slots))
-                }
-                None => fresh.left.insert(number, ids(&fresh.slots)),
-            };
         }
-        fresh.newly_shared = std::mem::take(&mut self.newly_shared);
-        fresh.numbering = self.numbering + 1;
-        *self = fresh;
+        by_id
     }
 
-    #[inline]
+    /// Lets `edit` change the lookup by id, which is given up if that panics.
+    #[inline(always)]
+    fn index<Out: Default>(
+        &mut self,
+        edit: impl FnOnce(&mut ById<Id>, &Slab<Slot<Id>>) -> Out,
+    ) -> Out {
+        if self.is_unhashed {
+            return Out::default();
+        }
+        panic::catch_unwind(AssertUnwindSafe(|| edit(&mut self.by_id, &self.slots))).unwrap_or_else(
+            |panic| {
+                (self.by_id, self.is_unhashed, self.panic) = (ById::new(), true, Some(panic));
+                Out::default()
+            },
+        )
+    }
+
+    #[inline(always)]
     fn allocate(&mut self, id: Id) -> u32 {
         let slot = self.slots.insert(Slot {
             id,
-            hint: Cell::new(LEFT),
             anchor: Weak::new(),
         });
         assert!(
-            slot < LEFT as usize - 1,
+            slot < u32::MAX as usize - 1,
             "a list can have at most 4,294,967,294 rows"
         );
         slot as u32
-    }
-
-    #[inline]
-    fn list(&mut self, slot: u32) {
-        if self.listed.insert(slot, ids(&self.slots)) {
-            self.newly_shared.push(self.id(slot).clone());
-        }
     }
 }

@@ -10,8 +10,10 @@ use keyway_lens::collections::{AnyList, List};
 use keyway_lens::shape::{Type, ValueOps};
 
 use super::ListEdit;
+use super::reading::Progress;
+use crate::graph::Panic;
 use crate::place::{
-    Anchor, At, Branch, CloneFn, Columns, Link, RowAccess, RowLink, Site, Span, Watch,
+    Anchor, At, Branch, CloneFn, Columns, Link, Locked, RowAccess, RowLink, Site, Span, Watch,
 };
 use crate::state::{State, clone_any};
 use crate::write::wake_kind;
@@ -35,8 +37,7 @@ pub(crate) struct Table {
     pub(super) update_feeds: Cell<usize>,
     /// The row that a write came through, while that write comes back from a getter.
     pub(crate) written_row: Cell<Option<usize>>,
-    /// Whether the ids of a long list were read, and none has been asked for.
-    pub(super) is_index_unused: Cell<bool>,
+    pub(super) progress: Cell<Progress>,
     columns: Columns,
     order: RefCell<Weak<Anchor>>,
     list: &'static dyn AnyList,
@@ -57,6 +58,10 @@ pub(crate) trait Keying: Any {
     fn anchors(&self) -> Vec<Rc<Anchor>>;
     /// The anchor of `slot` is gone.
     fn forget(&self, slot: u32);
+    /// Gives every row a slot.
+    fn read_rest(&self, table: &Rc<Table>);
+    /// Brings a stale table in step with its list.
+    fn try_again(&self, table: &Rc<Table>) -> Result<(), Panic>;
     /// Whether an edit in place must first copy the whole list.
     fn needs_old_list(&self, table: &Table) -> bool;
     /// The list was replaced, or edited in place.
@@ -70,7 +75,7 @@ pub(crate) trait Keying: Any {
         list: &dyn Any,
     );
     /// The whole list vanished, or came back.
-    fn list_came_or_went(&self, table: &Rc<Table>, gone: bool);
+    fn list_came_or_went(&self, table: &Rc<Table>);
     /// There was a write in `row`, through that anchor itself if it `is_own`.
     fn row_written(
         &self,
@@ -78,7 +83,7 @@ pub(crate) trait Keying: Any {
         is_own: bool,
         changed: bool,
         old: Option<&dyn Any>,
-        new: &dyn Any,
+        locked: &Locked<'_>,
     );
     /// The value of `row` changed, and its id did not.
     fn row_updated(&self, row: &Rc<Anchor>);
@@ -101,7 +106,7 @@ impl Table {
             id_bytes,
             update_feeds: Cell::new(0),
             written_row: Cell::new(None),
-            is_index_unused: Cell::new(false),
+            progress: Cell::new(Progress::Unread),
             columns: Columns::new(Type::of::<Items::Item>()),
             order: RefCell::default(),
             list: <dyn AnyList>::of::<Items>(),
@@ -198,6 +203,10 @@ impl Table {
         })
     }
 
+    pub(super) fn is_order_watched(&self) -> bool {
+        self.order.borrow().strong_count() > 0
+    }
+
     #[inline]
     pub(super) fn wake(&self, watch: Watch) {
         let order = self.order.borrow().upgrade();
@@ -244,8 +253,5 @@ impl RowLink {
 impl Drop for Table {
     fn drop(&mut self) {
         self.branch.forget_table();
-        if self.is_index_unused.get() {
-            self.branch.at().anchor().store().defers_indexes.set(true);
-        }
     }
 }

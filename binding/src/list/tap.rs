@@ -47,7 +47,7 @@ impl<Item: State, Id: RowId, K: BindingKind> Tap<Item, Id, K> {
         let slots = self.rows.keyed.slots.borrow();
         let found: smallvec::SmallVec<[usize; 1]> = slots
             .all_with_id(id)
-            .filter_map(|slot| slots.index_of(slot))
+            .filter_map(|slot| slots.order.index_of(slot))
             .collect();
         found.into_iter()
     }

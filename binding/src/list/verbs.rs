@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use keyway_lens::collections::List;
 use smallvec::SmallVec;
 
+use super::reading::ALL;
 use super::{ForEach, ListEdit, RowId};
 use crate::graph::batch;
 use crate::handles::{carrying, report_dropped};
@@ -168,9 +169,9 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
     }
 
     fn index_of(&self, id: &Id) -> Option<usize> {
-        self.keyed.index(&self.table);
+        self.keyed.read(&self.table, ALL);
         let slots = self.keyed.slots.borrow();
-        slots.index_of(slots.first(id)?.0)
+        slots.order.index_of(slots.first(id)?.0)
     }
 
     /// Makes `edit`, or panics unless `index` is below the list's length plus `slack`.
@@ -216,11 +217,9 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
         let list = self.table.branch().at();
         self.refresh_list();
         let result = write::check(list).and_then(|()| {
-            let len = match self.keyed.is_indexed.get() {
-                true => self.keyed.slots.borrow().len(),
-                false => self.table.count(),
+            let Some(edit) = plan(self.count()) else {
+                return Ok(());
             };
-            let Some(edit) = plan(len) else { return Ok(()) };
             carrying(self.handle.carried(), || {
                 batch(|| self.apply(list, edit, &mut moved))
             })

@@ -4,6 +4,7 @@ use std::rc::{Rc, Weak};
 use super::memory::Memory;
 use super::{Anchor, Location};
 use crate::graph::Memo;
+use crate::list::Lagging;
 use crate::write::Listener;
 
 /// One root value and what concerns all of it.
@@ -22,9 +23,7 @@ pub(crate) struct StoreCore {
     has_closed: Cell<bool>,
     /// Whether some value can be reached by two anchors, as a row can by id and by position.
     pub(crate) aliased: Cell<bool>,
-    /// Set once a long list was indexed for nothing, as by `list.rows().push(row)`. From then on an
-    /// index waits for its first use, or such a line in a loop would be quadratic.
-    pub(crate) defers_indexes: Cell<bool>,
+    pub(crate) lagging: Lagging,
     /// The places that an `update` is editing a copy of.
     pub(crate) editing: RefCell<Vec<Location>>,
     pub(crate) listeners: RefCell<Vec<Weak<dyn Listener>>>,

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::{At, CloneFn, Kept, Link};
 use crate::State;
-use crate::graph::deep;
+use crate::graph::{deep, deferring_panic};
 
 /// A value for a place, in the store or outside it, from which the places beneath can be read.
 #[derive(Clone, Copy)]
@@ -80,8 +80,11 @@ impl<'a> View<'a> {
 }
 
 impl Kept {
+    /// If `clone` panics, the place has no copy, and the writer gets the panic as an observer's.
     pub(crate) fn add(&mut self, view: View<'_>, clone: CloneFn) {
-        let copy = clone(view.get());
+        let Some(copy) = deferring_panic(|| clone(view.get())) else {
+            return;
+        };
         // A shape that was written by hand can supply any function.
         assert!(
             (*copy).type_id() == view.at.ty.id(),

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::follow_inside;
 use crate::graph::{Urgency, is_deriving, out_of_line};
 use crate::place::{Anchor, At, Link, Locked, Node, Watch};
-use crate::state::declared_id;
+use crate::state::has_id;
 
 /// One anchor that a write passes through.
 #[derive(Clone, Copy)]
@@ -125,15 +125,16 @@ fn may_change_id(at: At<'_>) -> bool {
 #[inline(never)]
 fn follow_id(passage: Passage<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, changed: bool) {
     let anchor = passage.at.anchor();
-    let Some(new) = locked.get(At::whole(anchor)) else {
-        return;
-    };
     match anchor.link() {
-        Link::Row(row) => row
-            .table
-            .keying()
-            .row_written(anchor, passage.is_own, changed, old, new),
-        Link::Inside(inside) if declared_id(new) != inside.id.as_deref() => {
+        Link::Row(row) => {
+            let keying = row.table.keying();
+            keying.row_written(anchor, passage.is_own, changed, old, locked);
+        }
+        Link::Inside(inside) => {
+            let new = locked.get(At::whole(anchor));
+            let Some(new) = new.filter(|new| !has_id(*new, inside.id.as_deref())) else {
+                return;
+            };
             follow_inside(anchor, Some(old.unwrap_or(new)), Some(new));
             // A binding to the new id may be waiting, on any way that leads here.
             each_twin(inside.branch.at(), |owner| {

@@ -7,9 +7,9 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::{wake, wake_kind};
-use crate::graph::{Urgency, deep, is_deriving, with_stack};
+use crate::graph::{Urgency, deep, is_deriving, resume_deferred, with_stack};
 use crate::place::{Anchor, At, Branch, Content, Kept, Link, View, Watch};
-use crate::state::declared_id;
+use crate::state::has_id;
 
 /// Tells the observers in a memo's store how its root changed.
 #[inline(always)]
@@ -20,6 +20,7 @@ pub(crate) fn republish(root: At<'_>, old: &dyn Any, new: &dyn Any) {
         None,
         View::new(root, new),
     );
+    resume_deferred();
 }
 
 /// Wakes the observers beneath `new` whose values differ, and its own from `first` on.
@@ -79,10 +80,7 @@ fn follow_branch(branch: &Branch, old: Option<&dyn Any>, new: &dyn Any) {
 /// [`follow`], for an anchor that takes `new` only if it has the id that the anchor is bound to.
 pub(crate) fn follow_inside(anchor: &Rc<Anchor>, old: Option<&dyn Any>, new: Option<&dyn Any>) {
     let is_another = match (anchor.link(), new) {
-        (Link::Inside(link), Some(new)) => link
-            .id
-            .as_deref()
-            .is_some_and(|id| declared_id(new) != Some(id)),
+        (Link::Inside(link), Some(new)) => link.id.is_some() && !has_id(new, link.id.as_deref()),
         _ => false,
     };
     if is_another {
@@ -154,7 +152,7 @@ fn came_or_went(anchor: &Anchor, gone: bool) {
     });
     for branch in anchor.branches() {
         for table in branch.tables() {
-            table.keying().list_came_or_went(&table, gone);
+            table.keying().list_came_or_went(&table);
         }
         for root in branch.memos() {
             owner_came_or_went(&root, gone);

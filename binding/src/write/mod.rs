@@ -285,6 +285,7 @@ pub(crate) fn check(at: At<'_>) -> Result<(), Dropped> {
     if anchor.memo().is_some() {
         anchor.refresh();
     }
+    catch_up(at);
     if !anchor.is_present() {
         at.check_unlocked();
         return Err(Dropped);
@@ -293,6 +294,15 @@ pub(crate) fn check(at: At<'_>) -> Result<(), Dropped> {
         check_not_edited(at);
     }
     Ok(())
+}
+
+/// Has the store's tables ready to follow a write to `at`.
+#[inline(always)]
+pub(crate) fn catch_up(at: At<'_>) {
+    let lagging = &at.anchor().store().lagging;
+    if lagging.any() {
+        out_of_line(move || lagging.catch_up(Some(at)));
+    }
 }
 
 #[inline(never)]
