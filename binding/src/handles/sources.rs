@@ -225,7 +225,7 @@ impl Source for Entry {
     ) -> Result<Sent, Dropped> {
         let owner = owner(root);
         let set = |owner: &mut dyn Any| self.step.write(Target::Unique(owner), edit);
-        if owner.anchor().memo().is_some() {
+        if owner.anchor().is_cached() {
             return write_owner(owner, set);
         }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::keyed::Keyed;
 use super::slots::{Renumbering, Slots};
 use super::{RowChange, RowId, Table};
-use crate::place::{Anchor, Link, Watch};
+use crate::place::{Anchor, Watch};
 
 pub(super) struct Feed<Id> {
     table: Rc<Table>,
@@ -26,10 +26,7 @@ pub(super) struct Feed<Id> {
 impl<Id: RowId> Feed<Id> {
     /// Empties the feed: its inserts, removes and moves, and then one update for each edited row.
     pub(super) fn take_changes<Item>(&self, keyed: &Keyed<Item, Id>) -> Vec<RowChange<Id>> {
-        let position = |row: &Rc<Anchor>| match row.link() {
-            Link::Row(link) if row.is_present() => link.index(),
-            _ => None,
-        };
+        let position = |row: &Rc<Anchor>| row.is_present().then(|| row.index())?;
         let mut updated: Vec<usize> = self.rows.borrow().iter().filter_map(position).collect();
         updated.sort_unstable();
         updated.dedup();

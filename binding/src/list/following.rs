@@ -1,6 +1,5 @@
 //! The two ways to follow a list row by row: `each` and `changes`.
 
-use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use super::feed::{BySlot, Feed};
@@ -8,7 +7,8 @@ use super::table::Keying;
 use super::{ForEach, RowChange, RowId};
 use crate::graph::{self, Observer};
 use crate::handles::BindingKind;
-use crate::place::{Anchor, At, Link, Place, Watch};
+use crate::panics::FirstPanic;
+use crate::place::{Anchor, At, Place, Watch};
 use crate::{State, Subscription};
 
 /// A feed keeps room for this many rows between runs.
@@ -28,18 +28,16 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         // The first rows get their anchors one by one, each next to what `make` allocates for it.
         let mut first_rows = None;
         let observer = self.follow(false, move |feed, observer| {
-            let mut first_panic = None;
+            let mut panics = FirstPanic::default();
             let mut visit = |row: Rc<Anchor>| {
-                let Link::Row(link) = row.link() else { return };
-                let entry = made.entry(link.slot.get(), feed);
+                let entry = made.entry(row.seat.slot(), feed);
                 if !row.is_present() {
                     entry.take();
                 } else if entry.is_none() && !observer.is_disposed() && !row.store().is_closed() {
-                    let id = || keyed.slots.borrow().id(link.slot.get()).clone();
+                    let id = || keyed.slots.borrow().id(row.seat.slot()).clone();
                     let binding = K::bind(Place::new(At::whole(&row), carried.as_ref()));
-                    match panic::catch_unwind(AssertUnwindSafe(|| make(&id(), binding))) {
-                        Ok(kept) => *made.entry(link.slot.get(), feed) = Some(kept),
-                        Err(panic) => first_panic = first_panic.take().or(Some(panic)),
+                    if let Some(kept) = panics.catch(|| make(&id(), binding)) {
+                        *made.entry(row.seat.slot(), feed) = Some(kept);
                     }
                 }
             };
@@ -67,9 +65,7 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
                 .for_each(visit);
             feed.rows.borrow_mut().shrink_to(FEW);
             made.follow_renumberings(feed);
-            if let Some(panic) = first_panic {
-                panic::resume_unwind(panic);
-            }
+            panics.resume();
         });
         let subscription = Subscription::new(Rc::clone(&observer));
         graph::start(&observer);

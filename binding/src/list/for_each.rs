@@ -18,7 +18,7 @@ use super::{RowId, SlotId, Table};
 use crate::AnyBinding;
 use crate::graph::{is_tracking, track};
 use crate::handles::{Bindable, BindingKind};
-use crate::place::{Anchor, At, Handle, Link, Place, Watch};
+use crate::place::{Anchor, At, Handle, Place, Watch};
 use crate::state::{State, typed};
 
 /// Reading this many ids costs next to nothing.
@@ -192,10 +192,8 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
     /// Where `row` is, if it is the binding of one of these rows and that is still in the list.
     pub fn position_of(&self, row: &impl Bindable<Item>) -> Option<usize> {
         self.read_order(0, |_| ())?;
-        match row.as_place().at().anchor().link() {
-            Link::Row(row) if Rc::ptr_eq(&row.table, &self.table) => row.index(),
-            _ => None,
-        }
+        let row = row.as_place().at().anchor();
+        row.is_row_of(&self.table).then(|| row.index())?
     }
 
     /// How many rows there are.

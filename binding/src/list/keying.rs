@@ -13,7 +13,7 @@ use super::reading::{ALL, Progress};
 use super::table::Keying;
 use super::{IdReader, ListEdit, RowId, Table};
 use crate::graph::{Panic, defer_panic, deferring_panic};
-use crate::place::{Anchor, At, Link, Locked, Watch};
+use crate::place::{Anchor, At, Locked, Watch};
 use crate::state::{State, typed};
 
 impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
@@ -105,9 +105,8 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
         old: Option<&dyn Any>,
         locked: &Locked<'_>,
     ) {
-        let Link::Row(link) = row.link() else { return };
-        let (table, new) = (&link.table, locked.get(At::whole(row)));
-        let Some((index, new)) = link.index().zip(new) else {
+        let new = locked.get(At::whole(row));
+        let (Some(table), Some(index), Some(new)) = (row.table(), row.index(), new) else {
             return;
         };
         let last = |at| {
@@ -145,10 +144,10 @@ impl<Item: State, Id: RowId> Keying for Keyed<Item, Id> {
     }
 
     fn row_updated(&self, row: &Rc<Anchor>) {
-        if let Link::Row(link) = row.link()
-            && link.table.update_feeds.get() > 0
+        if let Some(table) = row.table()
+            && table.update_feeds.get() > 0
         {
-            self.feeds.updated(&link.table, row);
+            self.feeds.updated(table, row);
         }
     }
 }

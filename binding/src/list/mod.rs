@@ -13,6 +13,7 @@ mod matching;
 mod moves;
 mod order;
 mod reading;
+mod seat;
 mod slots;
 mod table;
 mod tap;
@@ -25,6 +26,7 @@ pub use for_each::ForEach;
 pub use matching::SlotId;
 pub(crate) use matching::match_by_value;
 pub(crate) use reading::Lagging;
+pub(crate) use seat::Seat;
 pub(crate) use table::{IdReader, Table};
 pub(crate) use tap::Tap;
 

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use super::keyed::Keyed;
 use super::{RowId, Table};
 use crate::graph::{Panic, batch, is_deriving, resume_deferred};
-use crate::place::{At, Link, Watch};
+use crate::place::{At, Watch};
 use crate::state::{State, typed};
 use crate::write::follow;
 
@@ -89,7 +89,7 @@ impl Table {
 
     /// Whether a write to `at` could change rows that have no slot.
     fn may_be_moved_by(self: &Rc<Self>, at: At<'_>) -> bool {
-        let is_own_row = |at: At<'_>| matches!(at.anchor().link(), Link::Row(row) if Rc::ptr_eq(&row.table, self));
+        let is_own_row = |at: At<'_>| at.anchor().is_row_of(self);
         let mut way = std::iter::successors(Some(at), |at| at.anchor().parent());
         !way.any(is_own_row) && at.overlaps(self.branch().at())
     }

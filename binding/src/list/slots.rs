@@ -12,7 +12,7 @@ use super::RowId;
 use super::id_index::IdIndex;
 use super::order::Order;
 use crate::graph::Panic;
-use crate::place::{Anchor, Link};
+use crate::place::Anchor;
 
 struct Slot<Id> {
     id: Id,
@@ -245,8 +245,8 @@ impl<Id: RowId> Slots<Id> {
                 continue;
             };
             let (anchor, number) = (moved.anchor.upgrade(), self.slots.insert(moved) as u32);
-            if let Some(Link::Row(row)) = anchor.as_deref().map(Anchor::link) {
-                row.slot.set(number);
+            if let Some(anchor) = anchor {
+                anchor.seat.renumber(number);
             }
             if order.contains(slot) {
                 self.order.insert(number as usize, number);

@@ -9,24 +9,19 @@ use keyway_lens::Key;
 use keyway_lens::collections::{AnyList, List};
 use keyway_lens::shape::{Type, ValueOps};
 
-use super::ListEdit;
 use super::reading::Progress;
+use super::{ListEdit, Seat};
 use crate::graph::Panic;
 use crate::place::{
-    Anchor, At, Branch, CloneFn, Columns, Link, Locked, RowAccess, RowLink, Site, Span, Watch,
+    Anchor, At, Branch, CloneFn, Columns, Link, Locked, RowAccess, Site, Span, Watch,
 };
 use crate::state::{State, clone_any};
 use crate::write::wake_kind;
 
-/// The slot of the anchor that stands for the order of the rows.
-const ORDER: u32 = u32::MAX;
-
-/// A version that no table has.
-const UNKNOWN: u32 = u32::MAX;
-
 /// The rows of one list under one kind of id. Every `ForEach` with that id shares it.
 pub(crate) struct Table {
-    site: Site,
+    /// What the anchors of the rows share.
+    site: RefCell<Weak<Site>>,
     branch: Rc<Branch>,
     access: RowAccess,
     /// Changes whenever a row that was in the list is no longer where it was.
@@ -99,7 +94,7 @@ impl Table {
         Items: List<Item: State> + State,
     {
         let table = Rc::new(Self {
-            site: Site::beneath(list, Type::of::<Items::Item>(), 1),
+            site: RefCell::default(),
             branch: list.branch(),
             access: RowAccess::of::<Items>(list),
             version: Cell::new(0),
@@ -116,11 +111,6 @@ impl Table {
         });
         table.branch.add_table(&table);
         table
-    }
-
-    #[inline]
-    pub(crate) fn site(&self) -> &Site {
-        &self.site
     }
 
     #[inline]
@@ -183,13 +173,20 @@ impl Table {
     /// A new anchor for `slot`, whose row is at `index` or else not in the list.
     #[inline]
     pub(super) fn new_row(self: &Rc<Self>, slot: u32, index: Option<usize>) -> Rc<Anchor> {
-        let link = RowLink {
-            table: Rc::clone(self),
-            slot: Cell::new(slot),
-            index: Cell::new(index.unwrap_or_default() as u32),
-            version: Cell::new(index.map_or(UNKNOWN, |_| self.version())),
-        };
-        Anchor::child(self.branch.at().anchor(), Link::Row(link), index.is_some())
+        let known = self.site.borrow().upgrade();
+        let site = known.unwrap_or_else(|| {
+            let site = self.new_site(1);
+            self.site.replace(Rc::downgrade(&site));
+            site
+        });
+        let seat = Seat::new(slot, index.map(|index| (index, self.version())));
+        Anchor::child(self.branch.at().anchor(), site, seat, index.is_some())
+    }
+
+    #[cold]
+    fn new_site(self: &Rc<Self>, nesting: u32) -> Rc<Site> {
+        let link = Link::Row(Rc::clone(self));
+        Site::beneath(self.branch.at(), nesting, self.columns.row_type(), link)
     }
 
     /// The anchor that observers of the whole table watch: [`Watch::Presence`] for its order and
@@ -197,7 +194,13 @@ impl Table {
     pub(super) fn order(self: &Rc<Self>) -> Rc<Anchor> {
         let known = self.order.borrow().upgrade();
         known.unwrap_or_else(|| {
-            let order = self.new_row(ORDER, None);
+            // It counts as the list's own place, and so comes before the rows.
+            let order = Anchor::child(
+                self.branch.at().anchor(),
+                self.new_site(0),
+                Seat::none(),
+                false,
+            );
             self.order.replace(Rc::downgrade(&order));
             order
         })
@@ -218,13 +221,9 @@ impl Table {
     /// Makes every anchor look up its position again.
     #[inline]
     pub(super) fn rows_moved(&self) {
-        self.version.set((self.version() + 1) % UNKNOWN);
+        self.version.set((self.version() + 1) % Seat::VERSIONS);
         if self.version() == 0 {
-            self.each_anchor(&mut |anchor| {
-                if let Link::Row(row) = anchor.link() {
-                    row.version.set(UNKNOWN);
-                }
-            });
+            self.each_anchor(&mut |anchor| anchor.seat.forget_index());
         }
     }
 
@@ -234,19 +233,11 @@ impl Table {
     }
 
     #[inline]
-    pub(crate) fn forget(&self, slot: u32) {
-        match slot {
-            ORDER => drop(self.order.take()),
-            _ => self.keying.forget(slot),
+    pub(crate) fn forget(&self, seat: &Seat) {
+        match seat.is_order() {
+            true => drop(self.order.take()),
+            false => self.keying.forget(seat.slot()),
         }
-    }
-}
-
-impl RowLink {
-    /// Whether this is the anchor that stands for the order of the rows.
-    #[inline]
-    pub(crate) fn is_order(&self) -> bool {
-        self.slot.get() == ORDER
     }
 }
 

@@ -236,7 +236,7 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
         edit: ListEdit<'_>,
         moved: &mut Moved<Item>,
     ) -> Result<(), Dropped> {
-        if at.anchor().memo().is_some() {
+        if at.anchor().is_cached() {
             return write::update_any(at, self.table.list_ops(), |list| {
                 self.verbs.apply(list, edit, moved);
                 Ok(())

@@ -58,10 +58,10 @@ impl Anchor {
     unsafe fn find<const WRITE: bool>(&self, root: NonNull<u8>) -> Option<NonNull<u8>> {
         // SAFETY: the caller's promise, and the module's proof.
         unsafe {
-            match &self.link {
-                Link::Row(row) if row.table.branch().at().anchor.is_root() => {
-                    let list = root.add(row.table.branch().at().position.offset());
-                    row.table.access().row::<WRITE>(list, row.index()?)
+            match self.link() {
+                Link::Row(table) if let Some(offset) = table.access().offset_in_root => {
+                    let index = self.seat.index(table)?;
+                    table.access().row::<WRITE>(root.add(offset), index)
                 }
                 _ => self.find_nested::<WRITE>(root),
             }
@@ -77,8 +77,8 @@ impl Anchor {
         // SAFETY: the caller's promise, and the module's proof.
         unsafe {
             let address = deep(self.level(), || parent.find::<WRITE>(root))?;
-            match &self.link {
-                Link::Row(row) => row.table.access().row::<WRITE>(address, row.index()?),
+            match self.link() {
+                Link::Row(table) => table.access().row::<WRITE>(address, self.index()?),
                 Link::Inside(inside) => {
                     let parent = parent.ty.cast(address.as_ptr());
                     let value = match WRITE {
@@ -87,7 +87,7 @@ impl Anchor {
                     };
                     (value.as_ref().type_id() == self.ty().id()).then(|| value.cast())
                 }
-                Link::Root { .. } | Link::Carrier(_) => None,
+                Link::Root | Link::Carrier(..) => None,
             }
         }
     }
@@ -95,6 +95,8 @@ impl Anchor {
 
 /// How to reach a row from its list's address.
 pub(crate) struct RowAccess {
+    /// Where the list is, if it is a field of the root.
+    offset_in_root: Option<usize>,
     item: unsafe fn(NonNull<u8>, usize) -> Option<NonNull<u8>>,
     item_mut: unsafe fn(NonNull<u8>, usize) -> Option<NonNull<u8>>,
     /// Whether `item_mut` borrows no other row, so that one can be written while another is read.
@@ -109,6 +111,7 @@ impl RowAccess {
         assert!(list.ty.is::<Items>());
         let is_vec = list.ty.is::<Vec<Items::Item>>();
         Self {
+            offset_in_root: list.anchor.is_root().then(|| list.position.offset()),
             // SAFETY: `row` passes a list that may be read.
             item: |list, index| unsafe {
                 Some(NonNull::from(list.cast::<Items>().as_ref().item(index)?).cast())

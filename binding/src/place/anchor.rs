@@ -2,26 +2,29 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use keyway_lens::Key;
 use keyway_lens::shape::Type;
-use keyway_lens::step::AnyInside;
 use smallvec::SmallVec;
 
 use super::node_list::Nodes;
-use super::{At, Branch, Span, StoreCore};
+use super::{At, Link, Site, Span, StoreCore};
 use crate::Transaction;
 use crate::graph::Memo;
-use crate::list::Table;
+use crate::list::{Seat, Table};
 
 /// A value that bindings can reach fields of by offset.
 ///
-/// A list has one for each row that is held, so what rows have in common is kept in their table.
+/// A list has one for each row that is held, so every byte counts.
 pub(crate) struct Anchor {
-    pub(super) link: Link,
+    site: Rc<Site>,
     pub(super) nodes: RefCell<Nodes>,
+    /// Which row this is, if it is one.
+    pub(crate) seat: Seat,
     /// How many bindings point here.
     pub(super) handles: Cell<u32>,
-    /// Whether the store is a memo's. Reads and writes ask, so it is kept at hand.
+    // Each read and write asks these three, so they are kept at hand.
+    is_root: bool,
+    is_carrier: bool,
+    /// Whether the store is a memo's.
     is_cached: bool,
     /// Whether any node has observers. A write beneath passes by an anchor that has none.
     pub(super) is_watched: Cell<bool>,
@@ -31,112 +34,41 @@ pub(crate) struct Anchor {
     pub(crate) gone: Cell<bool>,
 }
 
-/// How an anchor is reached.
-pub(crate) enum Link {
-    Root {
-        store: Rc<StoreCore>,
-        ty: &'static Type,
-        depth: u32,
-    },
-    Row(RowLink),
-    Inside(Box<InsideLink>),
-    /// Stands in for another anchor in bindings whose writes carry a transaction.
-    Carrier(Box<Carrier>),
-}
-
-/// Where an anchor other than a root lies, and what it holds.
-pub(crate) struct Site {
-    store: Rc<StoreCore>,
-    ty: &'static Type,
-    depth: u32,
-    /// Counts anchors from the root. It paces the checks for stack space.
-    level: u32,
-}
-
-pub(crate) struct Carrier {
-    site: Site,
-    pub(super) real: Rc<Anchor>,
-    pub(super) transaction: Transaction,
-}
-
-pub(crate) struct RowLink {
-    pub(crate) table: Rc<Table>,
-    pub(crate) slot: Cell<u32>,
-    /// The row's position, as of this version of the table.
-    pub(crate) index: Cell<u32>,
-    pub(crate) version: Cell<u32>,
-}
-
-pub(crate) struct InsideLink {
-    pub(super) site: Site,
-    pub(crate) branch: Rc<Branch>,
-    pub(crate) step: Rc<dyn AnyInside>,
-    /// The id that the payload must have to be this anchor's.
-    pub(crate) id: Option<Box<dyn Key>>,
-}
-
 /// Copies of places in one anchor, none beneath another, in the order of their offsets.
 #[derive(Default)]
 pub(crate) struct Kept(pub(super) SmallVec<[(Span, Box<dyn Any>); 1]>);
 
-impl Site {
-    /// For a value of type `ty` that lies `nesting` levels beneath `parent`.
-    pub(crate) fn beneath(parent: At<'_>, ty: &'static Type, nesting: u32) -> Self {
-        Self {
-            store: Rc::clone(parent.anchor.store()),
-            ty: within_limit(ty),
-            depth: parent.depth() + nesting,
-            level: parent.anchor.level() + 1,
-        }
-    }
-}
-
-fn within_limit(ty: &'static Type) -> &'static Type {
-    assert!(
-        u32::try_from(ty.size()).is_ok(),
-        "`{ty}` is larger than the limit of 4 GiB"
-    );
-    ty
-}
-
 impl Anchor {
     /// The root of a new store that has no value yet.
     pub(crate) fn root(ty: &'static Type, is_cached: bool, owner: Option<At<'_>>) -> Rc<Self> {
-        let mut store = StoreCore::default();
-        store.origin = owner.map(|owner| Rc::clone(owner.anchor.store().origin()));
-        let link = Link::Root {
-            store: Rc::new(store),
-            ty: within_limit(ty),
-            depth: owner.map_or(0, |owner| owner.depth() + 1),
-        };
-        let root = Rc::new(Self::new(link, is_cached));
+        let root = Rc::new(Self::new(Site::root(ty, owner), is_cached, Seat::none()));
         root.store().root.replace(Rc::downgrade(&root));
         root
     }
 
     /// An anchor beneath `parent`, which starts out absent unless it is `present`.
     #[inline]
-    pub(crate) fn child(parent: &Self, link: Link, present: bool) -> Rc<Self> {
-        let child = Self::new(link, parent.is_cached);
+    pub(crate) fn child(parent: &Self, site: Rc<Site>, seat: Seat, present: bool) -> Rc<Self> {
+        let child = Self::new(site, parent.is_cached, seat);
         child.absent.set(!present);
         child.gone.set(!present || parent.gone.get());
         Rc::new(child)
     }
 
     pub(super) fn carrier(real: &Rc<Self>, transaction: Transaction) -> Rc<Self> {
-        let carrier = Carrier {
-            site: Site::beneath(At::whole(real), real.ty(), 0),
-            real: Rc::clone(real),
-            transaction,
-        };
-        Rc::new(Self::new(Link::Carrier(Box::new(carrier)), real.is_cached))
+        let link = Link::Carrier(Rc::clone(real), transaction);
+        let site = Site::beneath(At::whole(real), 0, real.ty(), link);
+        Self::child(real, site, Seat::none(), true)
     }
 
     #[inline]
-    fn new(link: Link, is_cached: bool) -> Self {
+    fn new(site: Rc<Site>, is_cached: bool, seat: Seat) -> Self {
         Self {
-            link,
+            is_root: matches!(site.link, Link::Root),
+            is_carrier: matches!(site.link, Link::Carrier(..)),
+            site,
             nodes: RefCell::default(),
+            seat,
             handles: Cell::new(0),
             is_cached,
             is_watched: Cell::new(false),
@@ -145,37 +77,53 @@ impl Anchor {
         }
     }
 
-    /// The parts of a [`Site`], which a root has too.
-    #[inline(always)]
-    fn site(&self) -> (&Rc<StoreCore>, &'static Type, u32, u32) {
-        let site = match &self.link {
-            Link::Root { store, ty, depth } => return (store, ty, *depth, 0),
-            Link::Row(row) => row.table.site(),
-            Link::Inside(inside) => &inside.site,
-            Link::Carrier(carrier) => &carrier.site,
-        };
-        (&site.store, site.ty, site.depth, site.level)
-    }
-
     #[inline(always)]
     pub(crate) fn store(&self) -> &Rc<StoreCore> {
-        self.site().0
+        &self.site.store
     }
 
     #[inline(always)]
     pub(super) fn ty(&self) -> &'static Type {
-        self.site().1
+        self.site.ty
     }
 
     #[inline(always)]
     pub(super) fn depth(&self) -> u32 {
-        // The order counts as the list's own place, and so comes before its rows.
-        self.site().2 - u32::from(matches!(&self.link, Link::Row(row) if row.is_order()))
+        self.site.depth
     }
 
     #[inline(always)]
     pub(crate) fn level(&self) -> u32 {
-        self.site().3
+        self.site.level
+    }
+
+    /// The anchor that this one stands in for, and the transaction that it adds.
+    #[inline(always)]
+    pub(super) fn carried(&self) -> Option<(&Rc<Self>, &Transaction)> {
+        match self.is_carrier.then(|| self.link())? {
+            Link::Carrier(real, transaction) => Some((real, transaction)),
+            _ => None,
+        }
+    }
+
+    /// The table that this is a row of.
+    #[inline(always)]
+    pub(crate) fn table(&self) -> Option<&Rc<Table>> {
+        match self.link() {
+            Link::Row(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_row_of(&self, table: &Rc<Table>) -> bool {
+        self.table().is_some_and(|own| Rc::ptr_eq(own, table))
+    }
+
+    /// Where the row is in its list, unless it has left or this is no row.
+    #[inline]
+    pub(crate) fn index(&self) -> Option<usize> {
+        self.seat.index(self.table()?)
     }
 
     #[inline(always)]
@@ -185,7 +133,7 @@ impl Anchor {
 
     #[inline]
     pub(crate) fn link(&self) -> &Link {
-        &self.link
+        &self.site.link
     }
 
     #[inline]
@@ -204,16 +152,16 @@ impl Anchor {
 
     #[inline]
     pub(crate) fn is_root(&self) -> bool {
-        matches!(self.link, Link::Root { .. })
+        self.is_root
     }
 
     /// The place in this store that the anchor hangs from.
     #[inline]
     pub(crate) fn parent(&self) -> Option<At<'_>> {
-        match &self.link {
-            Link::Row(row) => Some(row.table.branch().at()),
+        match self.link() {
+            Link::Row(table) => Some(table.branch().at()),
             Link::Inside(inside) => Some(inside.branch.at()),
-            Link::Root { .. } | Link::Carrier(_) => None,
+            _ => None,
         }
     }
 
@@ -252,24 +200,11 @@ impl Anchor {
 impl Drop for Anchor {
     #[inline]
     fn drop(&mut self) {
-        match &self.link {
-            Link::Row(row) => row.table.forget(row.slot.get()),
+        match self.link() {
+            Link::Row(table) => table.forget(&self.seat),
             Link::Inside(inside) => inside.branch.forget_inside(&*inside.step),
-            Link::Root { .. } | Link::Carrier(_) => {}
+            Link::Root | Link::Carrier(..) => {}
         }
-    }
-}
-
-impl RowLink {
-    /// Where the row is in its list, unless it has left.
-    #[inline]
-    pub(crate) fn index(&self) -> Option<usize> {
-        if self.version.get() != self.table.version() {
-            self.index
-                .set(self.table.keying().index_of(self.slot.get())? as u32);
-            self.version.set(self.table.version());
-        }
-        Some(self.index.get() as usize)
     }
 }
 

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Anchor, At, InsideLink, Link, Location, Site};
 use crate::graph::deep;
-use crate::list::Table;
+use crate::list::{Seat, Table};
 
 /// A place that other anchors hang from. It lives as long as one of them does.
 pub(crate) struct Branch {
@@ -61,13 +61,14 @@ impl Branch {
         let hash = hash(&labels(&*step));
         // An entry's `Option` lies between a map and its payload.
         let nesting = 1 + u32::from(step.is_payload());
+        let ty = step.value_type();
         let link = InsideLink {
-            site: Site::beneath(self.at(), step.value_type(), nesting),
             branch: Rc::clone(self),
             step,
             id,
         };
-        let anchor = Anchor::child(self.at().anchor, Link::Inside(Box::new(link)), present);
+        let site = Site::beneath(self.at(), nesting, ty, Link::Inside(link));
+        let anchor = Anchor::child(self.at().anchor, site, Seat::none(), present);
         self.insides.borrow_mut().insert(hash, &anchor);
         anchor
     }
@@ -202,7 +203,7 @@ impl Children {
 }
 
 fn with_link(anchor: &Rc<Anchor>) -> Option<(&Rc<Anchor>, &InsideLink)> {
-    match &anchor.link {
+    match anchor.link() {
         Link::Inside(link) => Some((anchor, link)),
         _ => None,
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use keyway_lens::Offset;
 use keyway_lens::shape::Type;
 
-use super::{Anchor, At, Link, Position};
+use super::{Anchor, At, Position};
 use crate::Transaction;
 
 /// A counted hold on an anchor. When a store's last one goes, its state is freed.
@@ -50,18 +50,12 @@ impl Handle {
 
     #[inline(always)]
     pub(crate) fn anchor(&self) -> &Rc<Anchor> {
-        match &self.0.link {
-            Link::Carrier(carrier) => &carrier.real,
-            _ => &self.0,
-        }
+        self.0.carried().map_or(&self.0, |(real, _)| real)
     }
 
     #[inline(always)]
     pub(crate) fn carried(&self) -> Option<&Transaction> {
-        match &self.0.link {
-            Link::Carrier(carrier) => Some(&carrier.transaction),
-            _ => None,
-        }
+        Some(self.0.carried()?.1)
     }
 }
 

@@ -14,22 +14,22 @@ impl fmt::Display for At<'_> {
         write!(f, "\\{}", route[0].anchor.ty())?;
         let mut labels = Labels::new();
         for (index, at) in route.iter().enumerate() {
-            match &at.anchor.link {
+            match at.anchor.link() {
                 Link::Inside(inside) => inside.step.labels(&mut labels),
-                Link::Row(row) => {
+                Link::Row(table) => {
                     labels.retain(|label| *label != Label::Pointee);
                     write_labels(&std::mem::take(&mut labels), f)?;
-                    if let Some(id) = row.table.keying().id(row.slot.get()) {
+                    if let Some(id) = table.keying().id(at.anchor.seat.slot()) {
                         write!(f, "[id={id:?}]")?;
                     }
                 }
-                Link::Root { .. } | Link::Carrier(_) if index > 0 => {
+                Link::Root | Link::Carrier(..) if index > 0 => {
                     match at.anchor.memo().and_then(|memo| memo.source.step()) {
                         Some(step) => step.labels(&mut labels),
                         None => labels.push(Label::Member("map()")),
                     }
                 }
-                Link::Root { .. } | Link::Carrier(_) => {}
+                Link::Root | Link::Carrier(..) => {}
             }
             let names = at.fields().map(|field| field.map_or("_", AnyField::name));
             labels.extend(names.map(Label::Member));

@@ -90,7 +90,7 @@ impl<'a> At<'a> {
 
     /// Has the value here copied when its anchor vanishes. A row is copied whole anyway.
     pub(crate) fn hold(self, clone: CloneFn) {
-        if matches!(self.anchor.link, Link::Inside(_)) {
+        if matches!(self.anchor.link(), Link::Inside(_)) {
             self.insert(Watch::Held, Owned::Held(self.ty, clone));
         }
     }
@@ -118,11 +118,11 @@ impl<'a> At<'a> {
 
     #[inline(always)]
     fn tell_table(self, watch: Watch, ops: Option<&'static Ops>) {
-        if let Link::Row(row) = &self.anchor.link
+        if let Some(table) = self.anchor.table()
             && !matches!(watch, Watch::Presence | Watch::Found)
-            && !row.is_order()
+            && !self.anchor.seat.is_order()
         {
-            row.table.columns().note(self, ops);
+            table.columns().note(self, ops);
         }
     }
 

@@ -87,10 +87,8 @@ impl<'a> At<'a> {
         };
         // Through a twin, a write could make the lent row's anchor leave or take another row.
         let in_one_vec =
-            |(own, other): (&At<'_>, &At<'_>)| match (&own.anchor.link, &other.anchor.link) {
-                (Link::Row(own), Link::Row(other)) => {
-                    Rc::ptr_eq(&own.table, &other.table) && own.table.access().is_vec
-                }
+            |(own, other): (&At<'_>, &At<'_>)| match (own.anchor.link(), other.anchor.link()) {
+                (Link::Row(own), Link::Row(other)) => Rc::ptr_eq(own, other) && own.access().is_vec,
                 _ => false,
             };
         !self.anchor.is_cached()
@@ -111,15 +109,15 @@ impl Anchor {
     }
 
     fn turn(&self) -> Turn<'_> {
-        let turn = match &self.link {
-            Link::Row(row) => row.index().map(Turn::Position),
+        let turn = match self.link() {
+            Link::Row(_) => self.index().map(Turn::Position),
             Link::Inside(inside) => Some(
                 inside
                     .step
                     .position()
                     .map_or(Turn::Step(&*inside.step), Turn::Position),
             ),
-            Link::Root { .. } | Link::Carrier(_) => self.memo().and_then(|memo| {
+            Link::Root | Link::Carrier(..) => self.memo().and_then(|memo| {
                 let payload = memo
                     .source
                     .payload()

@@ -155,10 +155,10 @@ impl<'a> At<'a> {
         }
         let parent = self.anchor.parent().filter(|_| !self.anchor.absent.get())?;
         let parent = deep(self.anchor.level(), || parent.last(kept))?;
-        let whole = match &self.anchor.link {
-            Link::Row(row) => row.table.list().item(parent, row.index()?)?,
+        let whole = match self.anchor.link() {
+            Link::Row(table) => table.list().item(parent, self.anchor.index()?)?,
             Link::Inside(inside) => inside.step.find(parent).ok()?,
-            Link::Root { .. } | Link::Carrier(_) => return None,
+            Link::Root | Link::Carrier(..) => return None,
         };
         Some(View::new(At::whole(self.anchor), whole).narrow(self)?.get())
     }
@@ -183,6 +183,10 @@ impl Columns {
             row_type,
             fields: RefCell::new(Some(Vec::new())),
         }
+    }
+
+    pub(crate) fn row_type(&self) -> &'static Type {
+        self.row_type
     }
 
     #[inline]

@@ -26,6 +26,11 @@ fn each_passage(target: At<'_>, mut visit: impl FnMut(Passage<'_>)) {
     if target.anchor().store().aliased.get() {
         return out_of_line(move || each_aliased_passage(target, &mut visit));
     }
+    each_own_passage(target, visit);
+}
+
+#[inline(always)]
+fn each_own_passage(target: At<'_>, mut visit: impl FnMut(Passage<'_>)) {
     let (mut at, mut is_target) = (target, true);
     loop {
         visit(Passage {
@@ -93,30 +98,49 @@ pub(crate) fn announce(
     each_passage(
         target,
         #[inline(always)]
-        move |passage| {
-            let Passage { at, is_target, .. } = passage;
-            // An anchor that loses its id leaves with the old value, if there is one. Otherwise it
-            // first takes the write, so that all beneath it agree on the last value.
-            let minds_id = !at.anchor().is_root() && may_change_id(at);
-            let old = old.filter(|_| minds_id && is_target && at.span().is_whole());
-            if old.is_some() {
-                follow_id(passage, locked, old, changed);
-            }
-            let is_wanted = (is_target || at.anchor().is_watched()) && !at.anchor().gone.get();
-            if is_wanted && wake_above(at, changed) && is_target {
-                beneath(at);
-            }
-            if minds_id && old.is_none() {
-                follow_id(passage, locked, None, changed);
-            }
-        },
+        move |passage| pass(passage, locked, old, changed, &mut *beneath),
     );
+}
+
+/// [`announce`], for an edit in place that [`is_simple`](super::is_simple).
+#[inline(always)]
+pub(super) fn announce_simple(target: At<'_>, locked: &Locked<'_>) {
+    each_own_passage(
+        target,
+        #[inline(always)]
+        |passage| pass(passage, locked, None, true, |_| ()),
+    );
+}
+
+#[inline(always)]
+fn pass(
+    passage: Passage<'_>,
+    locked: &Locked<'_>,
+    old: Option<&dyn Any>,
+    changed: bool,
+    beneath: impl FnOnce(At<'_>),
+) {
+    let Passage { at, is_target, .. } = passage;
+    // An anchor that loses its id leaves with the old value, if there is one. Otherwise it first
+    // takes the write, so that all beneath it agree on the last value.
+    let minds_id = !at.anchor().is_root() && may_change_id(at);
+    let old = old.filter(|_| minds_id && is_target && at.span().is_whole());
+    if old.is_some() {
+        out_of_line(move || follow_id(passage, locked, old, changed));
+    }
+    let is_wanted = (is_target || at.anchor().is_watched()) && !at.anchor().gone.get();
+    if is_wanted && wake_above(at, changed) && is_target {
+        beneath(at);
+    }
+    if minds_id && old.is_none() {
+        out_of_line(move || follow_id(passage, locked, None, changed));
+    }
 }
 
 #[inline(always)]
 fn may_change_id(at: At<'_>) -> bool {
     match at.anchor().link() {
-        Link::Row(row) => row.table.minds(at.span()),
+        Link::Row(table) => table.minds(at.span()),
         link => at.span().is_whole() && matches!(link, Link::Inside(inside) if inside.id.is_some()),
     }
 }
@@ -126,8 +150,8 @@ fn may_change_id(at: At<'_>) -> bool {
 fn follow_id(passage: Passage<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, changed: bool) {
     let anchor = passage.at.anchor();
     match anchor.link() {
-        Link::Row(row) => {
-            let keying = row.table.keying();
+        Link::Row(table) => {
+            let keying = table.keying();
             keying.row_written(anchor, passage.is_own, changed, old, locked);
         }
         Link::Inside(inside) => {
@@ -175,7 +199,7 @@ pub(crate) fn wake_kind(anchor: &Anchor, watch: Watch) {
 #[inline(always)]
 pub(crate) fn wake(anchor: &Anchor, node: Node<'_>, depth: u32) {
     // No one writes while a getter runs, so this is a cached value that is being brought up to date.
-    let is_refresh = anchor.memo().is_some() && is_deriving();
+    let is_refresh = anchor.is_cached() && is_deriving();
     for observer in node.observers() {
         match is_refresh {
             true => observer.confirm(),
@@ -188,8 +212,8 @@ pub(crate) fn wake(anchor: &Anchor, node: Node<'_>, depth: u32) {
 pub(super) fn wake_all_above(target: At<'_>) {
     each_passage(target, |Passage { at, .. }| {
         wake_above(at, true);
-        if let Link::Row(row) = at.anchor().link() {
-            row.table.keying().row_updated(at.anchor());
+        if let Link::Row(table) = at.anchor().link() {
+            table.keying().row_updated(at.anchor());
         }
     });
 }

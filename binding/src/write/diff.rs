@@ -176,9 +176,9 @@ pub(crate) fn freeze_child(anchor: &Rc<Anchor>, value: &dyn Any) {
     let view = View::new(At::whole(anchor), value);
     match anchor.link() {
         _ if anchor.absent.get() => {}
-        Link::Row(row) => {
+        Link::Row(table) => {
             let mut kept = Kept::default();
-            kept.add(view, row.table.clone_row());
+            kept.add(view, table.clone_row());
             anchor.keep(Some(kept));
         }
         _ => deep(anchor.level(), || freeze(Watch::Held, view)),
@@ -225,10 +225,9 @@ fn freeze_branch(branch: &Branch, view: View<'_>, kept: &mut Kept) {
     }
     for table in branch.tables() {
         table.each_anchor(&mut |child| {
-            if let Link::Row(row) = child.link()
-                && let Some(value) = row
-                    .index()
-                    .and_then(|index| table.list().item(view.get(), index))
+            if let Some(value) = child
+                .index()
+                .and_then(|index| table.list().item(view.get(), index))
             {
                 freeze_child(child, value);
             }

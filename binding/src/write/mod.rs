@@ -6,19 +6,20 @@ mod listen;
 mod through;
 
 use std::any::Any;
-use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use keyway_lens::PathError;
 use keyway_lens::shape::ValueOps;
 use keyway_lens::step::AnyEdit;
 
+use announce::announce_simple;
 pub(crate) use announce::{announce, each_twin, wake, wake_kind};
 pub(crate) use diff::{follow, follow_inside, freeze, freeze_child, republish};
 pub use listen::{Change, Event, Listener, Told};
 pub(crate) use listen::{Writer, add_listener, has_listeners, report, report_run};
 
 use crate::graph::{self, batch, out_of_line};
+use crate::panics::FirstPanic;
 use crate::place::{At, Link, Locked, View, Watch};
 use crate::state::{self, State, typed, typed_mut};
 
@@ -34,9 +35,23 @@ impl From<PathError> for Dropped {
 /// Whether a write to `at`, a place in a plain root, is allowed and concerns no one.
 #[inline(always)]
 pub(crate) fn is_quiet(at: At<'_>) -> bool {
+    !at.anchor_has_nodes() && is_unheeded(at)
+}
+
+/// Whether a write to `at` is allowed, and concerns only the observers at and above it.
+#[inline(always)]
+fn is_simple(at: At<'_>) -> bool {
+    let (anchor, store) = (at.anchor(), at.anchor().store());
+    !(anchor.is_cached() || anchor.gone.get() || store.aliased.get() || store.lagging.any())
+        && is_unheeded(at)
+        && !at.has_nodes_beneath()
+}
+
+/// Whether nothing is under way in the store of `at`, and no listener minds it.
+#[inline(always)]
+fn is_unheeded(at: At<'_>) -> bool {
     let store = at.anchor().store();
     at.is_unshared()
-        && !at.anchor_has_nodes()
         && store.listeners.borrow().is_empty()
         && store.editing.borrow().is_empty()
         && !graph::is_deriving()
@@ -55,7 +70,7 @@ pub(crate) fn set_quietly<T: State>(at: At<'_>, mut value: T) {
 #[track_caller]
 pub(crate) fn set<T: State>(at: At<'_>, mut value: T) -> Result<(), Dropped> {
     check(at)?;
-    if at.anchor().memo().is_some() {
+    if at.anchor().is_cached() {
         return through::write(
             at,
             AnyEdit::Assign(&mut Some(value)),
@@ -63,17 +78,29 @@ pub(crate) fn set<T: State>(at: At<'_>, mut value: T) -> Result<(), Dropped> {
         );
     }
     let swap = |place: &mut dyn Any, value: &mut T| {
-        let changed = !state::same(typed(place), value);
+        // Comparing a large value is costly, and no use if only what lies beneath is watched.
+        let is_moot = std::mem::needs_drop::<T>() && !is_verdict_needed(at);
+        let changed = is_moot || !state::same(typed(place), value);
         std::mem::swap(typed_mut(place), value);
         changed
     };
     batch(move || exchange(at, &mut value, ValueOps::of::<T>(), swap, |old| old))
 }
 
+/// Whether anyone may learn if a write to `at` changed its value.
+#[inline]
+fn is_verdict_needed(at: At<'_>) -> bool {
+    let mut is_needed = !at.anchor().is_root() || has_listeners(at);
+    if !is_needed {
+        at.each_above(|node, _| is_needed |= node.is(Watch::Value));
+    }
+    is_needed
+}
+
 /// [`set`], for a value whose type is erased. `value` is left holding the old one.
 pub(crate) fn set_any(at: At<'_>, value: &mut dyn Any, ops: ValueOps) -> Result<(), Dropped> {
     check(at)?;
-    if at.anchor().memo().is_some() {
+    if at.anchor().is_cached() {
         return through::write(
             at,
             AnyEdit::Update(&mut |place| at.ty().swap(place, value)),
@@ -192,27 +219,52 @@ pub(crate) fn editing<Out>(at: At<'_>, ops: ValueOps, edit: impl FnOnce() -> Out
 }
 
 /// Lets `edit` change the value where it lies.
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub(crate) fn update_in_place<Out>(
     at: At<'_>,
     ops: Option<ValueOps>,
     edit: impl FnOnce(&mut dyn Any) -> Out,
 ) -> Result<Out, Dropped> {
+    at.anchor().warm_up();
+    if !is_simple(at) {
+        return update_in_place_fully(at, ops, edit);
+    }
+    batch(
+        #[inline(always)]
+        move || {
+            let (mut locked, mut panics) = (at.lock(), FirstPanic::default());
+            let value = locked.get_mut().ok_or(Dropped)?;
+            let out = panics.catch(|| edit(value));
+            announce_simple(at, &locked);
+            panics.resume();
+            out.ok_or(Dropped)
+        },
+    )
+}
+
+#[inline(never)]
+#[track_caller]
+fn update_in_place_fully<Out>(
+    at: At<'_>,
+    ops: Option<ValueOps>,
+    edit: impl FnOnce(&mut dyn Any) -> Out,
+) -> Result<Out, Dropped> {
     check(at)?;
-    let edit = |value: &mut dyn Any| panic::catch_unwind(AssertUnwindSafe(|| edit(value)));
+    let mut panics = FirstPanic::default();
     batch(|| {
-        let result = if at.anchor().memo().is_some() {
-            through::update_in_place(at, ops, edit)?
+        let edit = |value: &mut dyn Any| panics.catch(|| edit(value));
+        let out = if at.anchor().is_cached() {
+            through::update_in_place(at, ops, edit)
         } else {
-            at.anchor().warm_up();
             let mut locked = at.lock();
-            let (old, is_for_twins) = before_edit(&at, &locked, ops);
-            let result = edit(locked.get_mut().ok_or(Dropped)?);
-            after_edit(&at, &locked, old.as_deref(), ops, is_for_twins);
-            result
+            let (old, is_for_twins) = before_edit(at, &locked, ops);
+            let out = locked.get_mut().map(edit).ok_or(Dropped)?;
+            after_edit(at, &locked, old.as_deref(), ops, is_for_twins);
+            Ok(out)
         };
-        Ok(result.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+        panics.resume();
+        out?.ok_or(Dropped)
     })
 }
 
@@ -220,12 +272,12 @@ pub(crate) fn update_in_place<Out>(
 /// that is held by another way and may lose its id, and the flag says that there is one.
 #[inline]
 fn before_edit(
-    at: &At<'_>,
+    at: At<'_>,
     locked: &Locked<'_>,
     ops: Option<ValueOps>,
 ) -> (Option<Box<dyn Any>>, bool) {
     let mut is_for_twins = false;
-    each_twin(*at, |twin| {
+    each_twin(at, |twin| {
         is_for_twins |= twin.span().is_whole()
             && !Rc::ptr_eq(twin.anchor(), at.anchor())
             && matches!(twin.anchor().link(), Link::Row(_))
@@ -236,21 +288,20 @@ fn before_edit(
             freeze(Watch::Branch, View::new(twin, value));
         }
     });
-    let ops = ops.filter(|_| is_for_twins || listen::needs_old(*at));
+    let ops = ops.filter(|_| is_for_twins || listen::needs_old(at));
     (
-        ops.and_then(|ops| locked.get(*at).map(ops.clone)),
+        ops.and_then(|ops| locked.get(at).map(ops.clone)),
         is_for_twins,
     )
 }
 
 fn after_edit(
-    at: &At<'_>,
+    at: At<'_>,
     locked: &Locked<'_>,
     old: Option<&dyn Any>,
     ops: Option<ValueOps>,
     is_for_twins: bool,
 ) {
-    let at = *at;
     if has_listeners(at) {
         out_of_line(move || {
             locked.get(at).map(|new| {
@@ -282,7 +333,7 @@ fn after_edit(
 pub(crate) fn check(at: At<'_>) -> Result<(), Dropped> {
     graph::check_may_write(at);
     let anchor = at.anchor();
-    if anchor.memo().is_some() {
+    if anchor.is_cached() {
         anchor.refresh();
     }
     catch_up(at);

@@ -10,7 +10,7 @@ use keyway_lens::step::AnyEdit;
 use super::announce::wake_all_above;
 use super::{Change, Dropped, Writer, has_listeners, report};
 use crate::graph::{Sent, batch, nested, untracked};
-use crate::place::{At, Link};
+use crate::place::At;
 use crate::state::same_any;
 
 #[inline(never)]
@@ -72,15 +72,14 @@ pub(super) fn write(at: At<'_>, edit: AnyEdit<'_>, ops: Option<ValueOps>) -> Res
 /// A write that came through a row keeps that row, even if it changed the id.
 fn refresh_keeping_rows(route: &[At<'_>]) {
     let rows = || {
-        route.iter().filter_map(|at| match at.anchor().link() {
-            Link::Row(row) => Some(row),
-            _ => None,
-        })
+        route
+            .iter()
+            .filter_map(|at| Some((at.anchor().table()?, at.anchor())))
     };
     if rows().next().is_some() {
-        rows().for_each(|row| row.table.written_row.set(row.index()));
+        rows().for_each(|(table, row)| table.written_row.set(row.index()));
         route[0].anchor().refresh();
-        rows().for_each(|row| row.table.written_row.set(None));
+        rows().for_each(|(table, _)| table.written_row.set(None));
     }
 }
 

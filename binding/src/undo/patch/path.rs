@@ -101,7 +101,7 @@ impl Path {
                 Hop::turn(Way::Row(list, index.into(), len.into()), id)
             };
             match anchor.link() {
-                Link::Row(link) => hops.push(row(lists.learn(&link.table), link.index()?)),
+                Link::Row(table) => hops.push(row(lists.learn(table), anchor.index()?)),
                 Link::Inside(link) => {
                     let (step, mut hop) = (&*link.step, None);
                     match step.position().zip(lists.find(step.root_type())) {
