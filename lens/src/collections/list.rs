@@ -21,6 +21,14 @@ pub trait Sequence {
     fn item_mut(&mut self, index: usize) -> Option<&mut Self::Item>;
     /// The items, in order.
     fn items(&self) -> impl Iterator<Item = &Self::Item>;
+    /// Makes the shape of the sequence known, which no derive does if it is a store's root.
+    #[doc(hidden)]
+    #[inline]
+    fn introduce()
+    where
+        Self: 'static,
+    {
+    }
 }
 
 /// A sequence that grows and shrinks. Each verb panics on a position that is out of range.
@@ -123,6 +131,14 @@ macro_rules! sequence {
     ([$($generics:tt)*] $items:ty, $describe:expr) => {
         impl<$($generics)*> Sequence for $items {
             type Item = T;
+
+            #[inline]
+            fn introduce()
+            where
+                Self: 'static,
+            {
+                crate::shape::registry::introduce::<Self>();
+            }
 
             #[inline]
             fn count(&self) -> usize {

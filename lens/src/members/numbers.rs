@@ -10,6 +10,7 @@ macro_rules! numbers {
     ($($number:ty)+) => {
         inventory::submit!(Registration(|shapes| {
             shapes.extend([$(Probe::<$number>::value(None)),+]);
+            shapes.extend([$(Probe::<Vec<$number>>::complete()),+]);
         }));
     };
 }

@@ -100,6 +100,8 @@ macro_rules! scalars {
 
         inventory::submit!(crate::shape::registry::Registration(|shapes| {
             shapes.extend([$(Probe::<$opaque>::complete(),)+ $(Probe::<$text>::complete(),)+]);
+            // A store's root may be a plain list of text, which no derive mentions.
+            shapes.push(Probe::<Vec<String>>::complete());
         }));
     };
 }

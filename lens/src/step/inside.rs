@@ -32,6 +32,14 @@ pub trait Inside: Clone {
     fn position(&self) -> Option<usize> {
         None
     }
+    /// See [`Step::introduce`].
+    #[doc(hidden)]
+    #[inline]
+    fn introduce()
+    where
+        Self: 'static,
+    {
+    }
 }
 
 /// The step that reads and writes an [`Inside`] value where it lies.
@@ -71,6 +79,14 @@ impl<I: Inside> Step for InPlace<I> {
         Self: 'static,
     {
         visit(Form::Inside(Rc::new(Erased(self.clone()))));
+    }
+
+    #[inline]
+    fn introduce(&self)
+    where
+        Self: 'static,
+    {
+        I::introduce();
     }
 }
 
@@ -177,6 +193,14 @@ impl<T> Inside for Unwrap<T> {
     type Root = Option<T>;
     type Value = T;
     const PAYLOAD: bool = true;
+
+    #[inline]
+    fn introduce()
+    where
+        Self: 'static,
+    {
+        crate::shape::registry::introduce::<Option<T>>();
+    }
 
     #[inline]
     fn find<'a>(&self, root: &'a Option<T>) -> Result<&'a T, PathError> {

@@ -65,6 +65,14 @@ impl<Items: Sequence> Inside for Index<Items> {
         Some(Label::Subscript(&self.0))
     }
 
+    #[inline]
+    fn introduce()
+    where
+        Self: 'static,
+    {
+        Items::introduce();
+    }
+
     fn position(&self) -> Option<usize> {
         Some(self.0)
     }
