@@ -134,6 +134,22 @@ fn set_latest_gives_way_to_a_later_change_by_the_user_and_to_nothing_else() {
 }
 
 #[test]
+fn set_latest_gives_way_to_a_later_undo_or_unrecorded_write() {
+    let app = app();
+    let (remote, history) = (Remote::new(&app.progress()), History::new(&app));
+    app.progress().set(1);
+    on_worker(|| remote.set_latest(50)).unwrap();
+    history.undo();
+    drain_remotes();
+    assert_eq!(app.progress().get(), 0);
+
+    on_worker(|| remote.set_latest(60)).unwrap();
+    history.unrecorded(|| app.progress().set(2));
+    drain_remotes();
+    assert_eq!(app.progress().get(), 2);
+}
+
+#[test]
 fn the_waker_is_called_once_per_burst() {
     let (app, wakes) = (app(), count_wakes());
     let remote = Remote::new(&app.progress());

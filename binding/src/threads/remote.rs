@@ -148,7 +148,7 @@ fn job<T: State>(write: impl FnOnce(&Target, u64, &Binding<T>) + Send + 'static)
 }
 
 fn note_change(target: &Rc<Target>) {
-    if current_origin() == Origin::User
+    if matches!(current_origin(), Origin::User | Origin::History)
         && let Ok(ticket) = DESK.try_with(|desk| desk.mailbox.ticket())
     {
         target.user_write.set(Some((ticket, current_step())));
