@@ -17,10 +17,6 @@ impl World for Floor {
         self.0.settings.a.b.c.value
     }
 
-    fn read_projected(&self) -> i64 {
-        self.read_held()
-    }
-
     fn write(&mut self, value: i64) {
         self.0.settings.a.b.c.value = value;
     }

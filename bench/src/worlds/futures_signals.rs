@@ -88,11 +88,6 @@ impl World for FuturesSignals {
     }
 
     #[inline]
-    fn read_projected(&self) -> i64 {
-        self.read_held()
-    }
-
-    #[inline]
     fn write(&mut self, value: i64) {
         self.leaf.set(value);
         if !self.tasks.is_empty() {

@@ -35,8 +35,11 @@ pub trait World: Sized {
 
     /// Reads the deep leaf through a handle that is held.
     fn read_held(&self) -> i64;
-    /// Reaches the deep leaf from the root, and reads it.
-    fn read_projected(&self) -> i64;
+    /// Reaches the deep leaf from the root, and reads it. With no paths, that is a plain read.
+    #[inline]
+    fn read_projected(&self) -> i64 {
+        self.read_held()
+    }
     fn write(&mut self, value: i64);
     fn observe_leaf(&mut self);
     /// Observes the sum of two values derived from the leaf: `leaf + 1` and `leaf * 2`.

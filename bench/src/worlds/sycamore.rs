@@ -65,11 +65,6 @@ impl World for Sycamore {
     }
 
     #[inline]
-    fn read_projected(&self) -> i64 {
-        self.read_held()
-    }
-
-    #[inline]
     fn write(&mut self, value: i64) {
         self.leaf.set(value);
     }

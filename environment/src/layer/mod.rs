@@ -155,7 +155,7 @@ pub(crate) fn read<Values: OpenRecord, Value: State>(
     derived(values).at(KeyPath::erased(path))
 }
 
-fn owned<P: Path>(path: &P) -> Literal<P::Step> {
+pub(crate) fn owned<P: Path>(path: &P) -> Literal<P::Step> {
     Literal::new(path.step().clone())
 }
 

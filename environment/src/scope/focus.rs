@@ -4,10 +4,9 @@ use std::cell::OnceCell;
 use std::rc::{Rc, Weak};
 
 use keyway_binding::{Binding, ReadBinding, State, Store, batch, untracked};
-use keyway_lens::Literal;
 use keyway_lens::prelude::*;
 
-use crate::layer::{self, Layer};
+use crate::layer::{self, Layer, owned};
 use crate::{Environment, FocusedValues};
 
 /// One scope's part in the focus of its tree.
@@ -108,7 +107,7 @@ impl Environment {
         path: impl WritablePath<FocusedValues, Option<Value>, Step: 'static>,
         value: impl Fn() -> Option<Value> + 'static,
     ) {
-        let path = Literal::new(path.step().clone());
+        let path = owned(&path);
         batch(|| {
             self.withdraw(path.clone());
             let offer = move |outer: &mut Option<Value>| *outer = value().or(outer.take());
@@ -131,10 +130,7 @@ impl Environment {
         &self,
         path: impl ReadablePath<FocusedValues, Value, Step: Send + Sync + 'static>,
     ) -> ReadBinding<Value> {
-        let (holder, sought) = (
-            self.0.focus.holder.clone(),
-            Literal::new(path.step().clone()),
-        );
+        let (holder, sought) = (self.0.focus.holder.clone(), owned(&path));
         let values = move || match holder.get().and_then(|holder| holder.published.upgrade()) {
             Some(published) => published.provider_of(&sought).get().get(),
             None => FocusedValues::default(),
