@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use keyway::prelude::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::support::{Heard, Margin, Planner};
 
@@ -206,7 +205,7 @@ fn play(verbs: &[Verb], inherited: u32) -> u32 {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(5), ..Default::default() })]
+    #![proptest_config(crate::seeded::seeded(64))]
 
     #[test]
     fn exactly_the_readers_whose_value_changed_are_told(

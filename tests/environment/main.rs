@@ -4,4 +4,6 @@ mod containers;
 mod cost;
 mod focus;
 mod inheritance;
+#[path = "../common/seeded.rs"]
+mod seeded;
 mod support;

@@ -6,18 +6,9 @@ use std::hash::{BuildHasher, RandomState};
 use keyway::prelude::*;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use crate::model::*;
-
-fn config() -> ProptestConfig {
-    ProptestConfig {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
+use crate::seeded::seeded;
 
 /// Checks the lens laws on `literal` and on its parsed twin, which must also agree.
 fn assert_lawful<V>(literal: impl Into<WritableKeyPath<App, V>>, first: V, second: V)
@@ -126,7 +117,7 @@ const PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn each_writable_step_obeys_the_lens_laws(a: u32, b: u32, x: String, y: String, n: Option<u32>, c: u8, d: u8) {
@@ -169,7 +160,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 20_000, ..config() })]
+    #![proptest_config(seeded(20_000))]
 
     #[test]
     fn any_text_gives_a_path_or_an_error_with_a_position(

@@ -13,5 +13,7 @@ mod model;
 mod other_crates;
 mod records;
 mod refs;
+#[path = "../common/seeded.rs"]
+mod seeded;
 mod steps;
 mod tour;

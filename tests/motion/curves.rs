@@ -90,7 +90,7 @@ fn unit() -> impl Strategy<Value = f64> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn a_bezier_in_the_unit_square_rises_between_its_ends(

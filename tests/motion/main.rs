@@ -8,6 +8,8 @@ mod cost;
 mod curves;
 mod frames;
 mod keyframes;
+#[path = "../common/seeded.rs"]
+mod seeded;
 mod springs;
 mod support;
 mod transactions;

@@ -129,7 +129,7 @@ fn passing_through_the_target_is_not_settling() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn velocity_is_the_slope(bounce in -0.9..0.9, start in -5.0..5.0, time in 1..2000u64) {

@@ -3,7 +3,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use keyway::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+
+pub(crate) use crate::seeded::seeded;
 
 #[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
 pub(crate) struct Pose {
@@ -38,14 +39,6 @@ pub(crate) fn assert_within(tolerance: f64, found: f64, expected: f64) {
 #[track_caller]
 pub(crate) fn assert_near(found: f64, expected: f64) {
     assert_within(2e-6, found, expected);
-}
-
-pub(crate) fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..Config::default()
-    }
 }
 
 /// A pose, an animator that has been triggered on it, and the clock.

@@ -8,22 +8,10 @@ use std::rc::Rc;
 
 use keyway::prelude::*;
 
-#[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
-pub(crate) struct Trip {
-    #[keyway(id)]
-    pub(crate) id: u64,
-    pub(crate) city: String,
-    pub(crate) nights: u32,
-    pub(crate) stops: Vec<String>,
-    pub(crate) note: Option<String>,
-}
+pub(crate) use trips::*;
 
-#[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
-pub(crate) enum Route {
-    #[default]
-    Home,
-    Editor(Trip),
-}
+#[path = "../common/trips.rs"]
+mod trips;
 
 #[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
 pub(crate) struct App {
@@ -34,19 +22,10 @@ pub(crate) struct App {
     pub(crate) rating: f64,
 }
 
-pub(crate) fn trip(id: u64, city: &str) -> Trip {
-    Trip {
-        id,
-        city: city.into(),
-        ..Trip::default()
-    }
-}
-
 /// An app with the trips 1 to Oslo, 2 to Bern and 3 to Rome.
 pub(crate) fn app() -> Binding<App> {
-    let trips = vec![trip(1, "Oslo"), trip(2, "Bern"), trip(3, "Rome")];
     Store::new(App {
-        trips,
+        trips: three_trips(),
         ..App::default()
     })
     .binding()

@@ -3,7 +3,11 @@
 mod drafts;
 mod others;
 mod properties;
+mod rows_without_ids;
+#[path = "../common/seeded.rs"]
+mod seeded;
 mod shapes;
 mod size;
 mod steps;
 mod support;
+mod twins;

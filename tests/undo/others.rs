@@ -213,3 +213,68 @@ fn a_tasks_write_and_the_reactions_to_a_worker_are_not_recorded() {
     drain_remotes();
     assert_eq!((app.zoom().get(), history.can_undo().get()), (2.0, false));
 }
+
+#[test]
+fn a_workers_value_survives_older_steps_that_happen_to_expect_it() {
+    let (is_on, history) = recorded(false);
+    is_on.set(true);
+    is_on.set(false);
+    worker(&is_on, |is_on| *is_on = true);
+    is_on.set(false);
+    assert_eq!((undo_all(&history), is_on.get()), (3, true));
+    history.redo();
+    assert!(!is_on.get());
+    worker(&is_on, |_| ());
+    history.undo();
+    assert!(is_on.get());
+
+    let (app, history) = app();
+    let tag = app.tags().entry("sea".to_string());
+    tag.set(Some(1));
+    app.tags().update(|tags| tags.clear());
+    worker(&tag, |tag| *tag = Some(1));
+    undo_all(&history);
+    assert_eq!(tag.get(), Some(1));
+}
+
+#[test]
+fn an_overwrite_in_one_record_does_not_hold_back_the_steps_of_another() {
+    let (app, history) = app();
+    as_worker(|| app.route().set(Route::Editor(trip(7, "Oslo"))));
+    let nights = || app.route().editor().unwrap().nights();
+    nights().set(1);
+    app.route().set(Route::Editor(trip(9, "Riga")));
+    nights().set(2);
+    worker(&nights(), |nights| *nights = 8);
+    undo_all(&history);
+    assert_eq!(app.route().get(), Route::Editor(trip(7, "Oslo")));
+}
+
+#[test]
+fn a_value_that_differs_only_at_excluded_paths_is_still_taken_back() {
+    #[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
+    struct Note {
+        text: String,
+        is_expanded: bool,
+    }
+
+    #[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
+    struct Board {
+        pinned: Option<Note>,
+        filed: std::collections::BTreeMap<u32, Note>,
+    }
+
+    let (board, history) = recorded(Board::default());
+    history.exclude(keypath!(Note.is_expanded));
+    board.pinned().set(Some(Note::default()));
+    board.filed().entry(1).set(Some(Note::default()));
+    board.update(|board| _ = board.filed.insert(2, Note::default()));
+    let filed = |key| board.filed().entry(key).some();
+    for note in [board.pinned().some(), filed(1), filed(2)] {
+        note.unwrap().is_expanded().set(true);
+    }
+    let expanded = board.get();
+    assert_eq!((undo_all(&history), board.get()), (3, Board::default()));
+    while history.redo() {}
+    assert_eq!(board.get(), expanded);
+}

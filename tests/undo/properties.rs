@@ -2,7 +2,6 @@
 
 use keyway::prelude::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
@@ -10,15 +9,6 @@ use crate::support::*;
 type Edit = (u8, usize, usize);
 
 const KINDS: u8 = 27;
-
-fn config() -> ProptestConfig {
-    ProptestConfig {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 fn edits(most: usize) -> impl Strategy<Value = Vec<Edit>> {
     prop::collection::vec((0..KINDS, 0..64usize, 0..64usize), 1..most)
@@ -106,7 +96,7 @@ fn watch_rows(app: &Binding<App>) -> Subscription {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn undo_passes_through_every_state_and_redo_comes_back(

@@ -7,26 +7,11 @@ use std::rc::Rc;
 use keyway::extend::{Origin, with_origin};
 use keyway::prelude::*;
 
-#[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
-pub(crate) struct Trip {
-    #[keyway(id)]
-    pub(crate) id: u64,
-    pub(crate) city: String,
-    pub(crate) nights: u32,
-    pub(crate) stops: Vec<String>,
-    pub(crate) note: Option<String>,
-}
+pub(crate) use crate::seeded::seeded;
+pub(crate) use trips::*;
 
-#[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
-pub(crate) enum Route {
-    #[default]
-    Home,
-    Editor(Trip),
-    Map {
-        x: u32,
-        y: u32,
-    },
-}
+#[path = "../common/trips.rs"]
+mod trips;
 
 #[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
 pub(crate) struct App {
@@ -37,18 +22,10 @@ pub(crate) struct App {
     pub(crate) zoom: f64,
 }
 
-pub(crate) fn trip(id: u64, city: &str) -> Trip {
-    Trip {
-        id,
-        city: city.into(),
-        ..Trip::default()
-    }
-}
-
 /// An app with the trips 1 to Oslo, 2 to Bern and 3 to Rome, and its history.
 pub(crate) fn app() -> (Binding<App>, History) {
     recorded(App {
-        trips: vec![trip(1, "Oslo"), trip(2, "Bern"), trip(3, "Rome")],
+        trips: three_trips(),
         ..App::default()
     })
 }

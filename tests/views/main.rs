@@ -5,6 +5,8 @@ mod cost;
 mod filtering;
 mod forms;
 mod searching;
+#[path = "../common/seeded.rs"]
+mod seeded;
 mod selection;
 mod sums;
 mod support;

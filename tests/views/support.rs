@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use keyway::prelude::*;
-use proptest::prelude::ProptestConfig;
-use proptest::test_runner::RngSeed;
+
+pub(crate) use crate::seeded::seeded;
 
 #[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
 pub(crate) struct Trip {
@@ -31,15 +31,6 @@ pub(crate) fn trips(nights: impl IntoIterator<Item = u32>) -> Binding<Vec<Trip>>
 
 pub(crate) fn by_nights() -> KeyPathComparator<Trip> {
     KeyPathComparator::ascending(keypath!(Trip.nights))
-}
-
-pub(crate) fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
 }
 
 /// Counts the runs of an effect, but for the first.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use keyway_lens::shape::{Shape, Type, ValueOps};
 
 use super::history::not_typing;
-use super::patch::{self, Diff, Edit, Lists, Manner, Path};
+use super::patch::{self, Diff, Edit, Lists, Manner, Path, Shadows};
 use crate::handles::carrying;
 use crate::state::declared_id;
 use crate::{Binding, ReadBinding, State, Store, Vanished, batch, derived, untracked};
@@ -117,9 +117,14 @@ impl<T: State> Draft<T> {
         untracked(|| not_typing(commit))
     }
 
-    fn apply(&self, patch: Vec<Edit>, target: &Binding<T>) {
-        let count = patch.len();
-        let apply = || patch::apply(patch, target.0.at(), Manner::Overwriting);
+    fn apply(&self, mut patch: Vec<Edit>, target: &Binding<T>) {
+        let (count, shadows) = (patch.len(), Shadows::new(&self.lists));
+        shadows.play(&mut patch);
+        if let Some(root) = shadows.root() {
+            let follow = |old: &T, new: &T| shadows.follow(&root, Some(old), Some(new));
+            (self.original).with(|old| target.with(|new| follow(old, new)));
+        }
+        let apply = || patch::apply(patch, target.0.at(), &shadows, Manner::Overwriting);
         let dropped = count - carrying(target.0.carried(), apply).len();
         if dropped > 0 {
             let source = self.source.0.at();

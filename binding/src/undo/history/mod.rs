@@ -1,5 +1,6 @@
 //! Records what the user does to a binding, and takes it back.
 
+mod others;
 mod recorder;
 mod steps;
 mod typing;
@@ -17,9 +18,8 @@ use steps::{Step, Steps};
 pub use typing::as_typing;
 pub(super) use typing::not_typing;
 
-use super::patch::{self, Manner, Mark};
+use super::patch::{self, Fit, Manner, Mark, Path};
 use crate::graph::{Origin, with_origin};
-use crate::place::At;
 use crate::write::{self, Listener};
 use crate::{AnyBinding, Binding, ReadBinding, State, Subscription, batch, untracked};
 
@@ -170,6 +170,7 @@ impl History {
     /// Forgets every step. The state, and whether it is dirty, stay as they are.
     pub fn clear(&self) {
         self.change(Steps::clear);
+        self.0.recorder.ceded.prune(|| None);
     }
 
     /// Puts what was written on the stack, runs `change`, and shows the result.
@@ -209,7 +210,7 @@ impl History {
         }
 
         let recorder = &*self.0.recorder;
-        let root = At::whole(recorder.scope.at().full_route()[0].anchor());
+        let root = recorder.root();
         if root.anchor().store().is_closed() {
             return false;
         }
@@ -224,16 +225,22 @@ impl History {
                 step
             })?;
             let epoch = recorder.epoch.get();
-            let manner = match std::mem::replace(&mut step.epoch, epoch) == epoch {
+            let then = std::mem::replace(&mut step.epoch, epoch);
+            let may_write = |path: &Path, fit: Fit<'_>| recorder.may_write(then, path, fit);
+            let manner = match then == epoch {
                 true => Manner::Exact,
-                false => Manner::Yielding,
+                false => Manner::Yielding(&may_write),
             };
             recorder.is_applying.set(true);
             let _applying = Applying(recorder);
-            step.patch = patch::apply(step.patch, root, manner);
+            step.patch = patch::apply(step.patch, root, &recorder.shadows, manner);
+            recorder.remember_if_computed();
             if !step.patch.is_empty() {
                 self.change(|steps| keep(steps, step));
             }
+            recorder
+                .ceded
+                .prune(|| self.0.steps.borrow().oldest_epoch());
             Some(())
         };
         untracked(|| with_origin(Origin::History, || batch(replay))).is_some()

@@ -2,12 +2,14 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
+use super::others::Ceded;
 use super::steps::Written;
 use super::typing::keystroke;
 use crate::graph::{self, Origin, current_origin, current_step};
-use crate::place::{At, Location, Relation};
-use crate::undo::patch::{Diff, Edit, Lists, Mark, Path, Peek};
+use crate::place::{At, Link, Location, Relation};
+use crate::undo::patch::{Diff, Edit, Lists, Mark, Path, Peek, Shadow, Shadows, Write};
 use crate::write::{Change, Event, Listener};
 use crate::{AnyBinding, Binding, Store};
 
@@ -15,8 +17,11 @@ pub(super) struct Recorder {
     /// The place whose edits are recorded, and the way to it.
     pub(super) scope: Location,
     scope_marks: Option<Vec<Mark>>,
+    _scope_tags: Option<Rc<Shadow>>,
     pub(super) excluded: RefCell<Vec<Vec<Mark>>>,
-    lists: Lists,
+    pub(super) ceded: Ceded,
+    pub(super) lists: Rc<Lists>,
+    pub(super) shadows: Shadows,
     pub(super) written: RefCell<Option<Written>>,
     /// How many writes went unrecorded. While that stays the same, a patch fits exactly.
     pub(super) epoch: Cell<u64>,
@@ -45,8 +50,13 @@ impl Recorder {
                 .is_some_and(|memo| memo.source.payload().is_none());
             scope = at.anchor().owner().filter(|_| is_computed).unwrap_or(scope);
         }
-        let lists = Lists::default();
-        let path = Path::to(scope, &lists, &lend);
+        let lists = Rc::<Lists>::default();
+        let (path, shadows) = (Path::to(scope, &lists, &lend), Shadows::new(&lists));
+        let follows_row = |at: &At<'_>| matches!(at.anchor().link(), Link::Row(_));
+        let tags = (path
+            .as_ref()
+            .filter(|_| scope.full_route().iter().any(follows_row)))
+        .and_then(|path| shadows.tag(path));
         let (flag, name) = (
             || Store::new(false).binding(),
             || Store::new(None).binding(),
@@ -54,8 +64,11 @@ impl Recorder {
         Self {
             scope: scope.to_owned(),
             scope_marks: path.as_ref().map(Path::marks),
+            _scope_tags: tags,
             excluded: RefCell::default(),
+            ceded: Ceded::default(),
             lists,
+            shadows,
             written: RefCell::new(None),
             epoch: Cell::new(0),
             is_applying: Cell::new(false),
@@ -70,15 +83,31 @@ impl Recorder {
         }
     }
 
-    /// The path to `target`, if a write there may have something to record.
-    fn path(&self, target: At<'_>, peek: Peek<'_>) -> Option<Path> {
-        if current_origin() != Origin::User || !self.scope.at().overlaps(target) {
-            return None;
-        }
-        Path::to(target, &self.lists, peek).filter(|path| !self.is_excluded(path))
+    pub(super) fn root(&self) -> At<'_> {
+        At::whole(self.scope.at().full_route()[0].anchor())
     }
 
-    fn is_excluded(&self, path: &Path) -> bool {
+    /// What a getter gives can change with no write to its binding.
+    pub(super) fn remember_if_computed(&self) {
+        let root = self.root();
+        if root.anchor().memo().is_some() {
+            root.anchor().refresh_for_read();
+            root.lend(|state| self.shadows.remember(state));
+        }
+    }
+
+    /// The path to `target` if a write there is of concern, and whether that write is recorded.
+    fn path(&self, target: At<'_>, peek: Peek<'_>) -> Option<(Path, bool)> {
+        let is_users = current_origin() == Origin::User && self.scope.at().overlaps(target);
+        if self.is_applying.get() || (!is_users && self.shadows.root().is_none()) {
+            return None;
+        }
+        let path = Path::to(target, &self.lists, peek)?;
+        let is_recorded = is_users && !self.is_excluded(&path);
+        Some((path, is_recorded))
+    }
+
+    pub(super) fn is_excluded(&self, path: &Path) -> bool {
         let excluded = self.excluded.borrow();
         if excluded.is_empty() {
             return false;
@@ -108,23 +137,20 @@ impl Recorder {
             Some(locked) => locked.get(at).into_iter().for_each(reader),
             None => lend(at, reader),
         };
-        let path = self.path(at, &peek)?;
-        self.lists.learn_beneath(at);
-        let diff = Diff::new(&self.lists);
-        let mut edits = match change {
-            Change::Replaced { old, new, .. }
-            | Change::EditedInPlace {
-                old: Some(old),
-                new,
-            } => diff.of_values(&path, (at.ty(), writer.ops?), old, new),
-            Change::Rows {
-                edit,
-                removed,
-                list,
-                ..
-            } => diff.of_verb(&path, (at.ty(), list), edit, removed),
-            _ => return None,
+        let (path, is_recorded) = self.path(at, &peek)?;
+        let write = Write {
+            path: &path,
+            change,
+            ty: at.ty(),
+            ops: writer.ops,
+            state: &|reader| peek(self.root(), reader),
         };
+        let Some(mut edits) = is_recorded.then(|| self.diff(at, write)).flatten() else {
+            self.shadows.hear(write);
+            return None;
+        };
+        self.shadows.catch_up(write);
+        self.shadows.play(&mut edits);
         let (count, is_wider) = (
             edits.len(),
             self.scope.at().relation(at) == Relation::Beneath,
@@ -138,7 +164,28 @@ impl Recorder {
             (!is_wider || is_in_scope(path)) && !self.is_excluded(path)
         });
         let is_all = edits.len() == count;
+        self.remember_if_computed();
         Some((edits, is_all))
+    }
+
+    fn diff(&self, at: At<'_>, write: Write<'_>) -> Option<Vec<Edit>> {
+        self.lists.learn_beneath(at);
+        self.lists.learn_row(write.path, write.ops);
+        let diff = Diff::new(&self.lists);
+        match write.change {
+            Change::Replaced { old, new, .. }
+            | Change::EditedInPlace {
+                old: Some(old),
+                new,
+            } => Some(diff.of_values(write.path, (write.ty, write.ops?), old, new)),
+            Change::Rows {
+                edit,
+                removed,
+                list,
+                ..
+            } => Some(diff.of_verb(write.path, (write.ty, list), edit, removed)),
+            _ => None,
+        }
     }
 
     fn keep(&self, edits: Vec<Edit>) {
@@ -185,6 +232,7 @@ impl Listener for Recorder {
     }
 
     fn needs_old_value(&self, target: &AnyBinding) -> bool {
-        self.path(target.as_place(), &|_, _| ()).is_some()
+        let path = self.path(target.as_place(), &|_, _| ());
+        path.is_some_and(|(path, is_recorded)| is_recorded || self.shadows.needs_old_value(&path))
     }
 }

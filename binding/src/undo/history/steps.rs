@@ -172,6 +172,12 @@ impl Steps {
         self.saved != self.current()
     }
 
+    /// Each stack has its lowest at the bottom.
+    pub(super) fn oldest_epoch(&self) -> Option<u64> {
+        let bottoms = self.undo.front().into_iter().chain(self.redo.front());
+        bottoms.map(|step| step.epoch).min()
+    }
+
     fn current(&self) -> u64 {
         self.undo.back().map_or(self.first, |top| top.serial)
     }

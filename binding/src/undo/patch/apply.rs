@@ -12,45 +12,70 @@ use super::kind::{ListKind, alike};
 use super::path::{Hop, Turn, Way};
 use super::rewrite::Rewrite;
 use super::search::{Rows, Search};
-use super::{Action, Edit};
-use crate::graph::with_stack;
+use super::{Action, Edit, Path, Shadow, Shadows};
 use crate::handles::walk;
 use crate::place::{At, Branch, Location, Watch};
 use crate::state::declared_id;
 use crate::write;
 
 /// How much the state may differ from the one that a patch was made for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Manner {
+#[derive(Clone, Copy)]
+pub(crate) enum Manner<'a> {
     /// No one has written since.
     Exact,
-    /// What others have written stays.
-    Yielding,
+    /// What others have written stays. This says whether a value may be replaced.
+    Yielding(&'a dyn Fn(&Path, Fit<'_>) -> bool),
     /// The patch wins where others wrote the same place.
     Overwriting,
 }
 
+/// Whether a place holds what an edit was made for.
+pub(crate) enum Fit<'a> {
+    Yes,
+    /// An entry is there that should not be, or the other way round.
+    No,
+    Differs {
+        expected: &'a dyn Any,
+        now: &'a dyn Any,
+        ops: ValueOps,
+    },
+}
+
 /// Applies `patch` from its end, beneath `root`, and gives the patch that takes that back. It must
 /// run in a batch, untracked.
-pub(crate) fn apply(patch: Vec<Edit>, root: At<'_>, manner: Manner) -> Vec<Edit> {
+pub(crate) fn apply(
+    patch: Vec<Edit>,
+    root: At<'_>,
+    shadows: &Shadows,
+    manner: Manner<'_>,
+) -> Vec<Edit> {
     let mut search = Search::default();
-    let made = |edit| apply_edit(edit, root, manner, &mut search);
+    let made = |edit| apply_edit(edit, root, shadows, manner, &mut search);
     let mut inverse: Vec<_> = patch.into_iter().rev().filter_map(made).collect();
     inverse.shrink_to_fit();
     inverse
 }
 
-fn apply_edit(edit: Edit, root: At<'_>, manner: Manner, search: &mut Search) -> Option<Edit> {
-    let Edit { path, action } = edit;
+fn apply_edit(
+    edit: Edit,
+    root: At<'_>,
+    shadows: &Shadows,
+    manner: Manner<'_>,
+    search: &mut Search,
+) -> Option<Edit> {
+    let (path, action) = (edit.path, edit.action);
     let hops = match action {
         Action::Put(_) => path.0.split_last()?.1,
         _ => &path.0,
     };
-    let is_expected = |at: At<'_>| read(at, |now| action.fits(now).then_some(())).is_some();
-    let mut trail = vec![root.to_owned()];
-    let is_reached = reach(hops, &mut trail, search, true, &is_expected)
-        || (manner == Manner::Overwriting && reach(hops, &mut trail, search, false, &|_| true));
-    let at = trail.last().filter(|_| is_reached)?.at();
+    let (trail, shadow) = reach(hops, root, shadows, search)?;
+    let at = trail.last()?.at();
+    let may_write = |now: &dyn Any| match (manner, &action) {
+        (Manner::Overwriting, _) | (_, Action::Rows(_)) => true,
+        (Manner::Exact, _) => matches!(action.fit(now), Fit::Yes),
+        (Manner::Yielding(may_write), _) => may_write(&path, action.fit(now)),
+    };
+    read(at, |now| may_write(now).then_some(()))?;
 
     let is_leaf = || {
         matches!(
@@ -70,10 +95,15 @@ fn apply_edit(edit: Edit, root: At<'_>, manner: Manner, search: &mut Search) -> 
             })
         }
         Action::Put(put) => put.apply(at).map(Action::Put),
-        Action::Rows(edit) => {
-            let (RowsEdit(list, action), is_exact) = (*edit, manner == Manner::Exact);
-            let kind = &*list;
-            let inverse = Rewrite { at, kind, is_exact }.apply(action, search);
+        Action::Rows(rows) => {
+            let RowsEdit(list, action) = *rows;
+            let rewrite = Rewrite {
+                at,
+                kind: &list,
+                shadow: shadow.as_deref(),
+                manner,
+            };
+            let inverse = rewrite.apply(action, search);
             inverse.map(|inverse| Action::Rows(Box::new(RowsEdit(list, inverse))))
         }
     };
@@ -86,64 +116,36 @@ fn apply_edit(edit: Edit, root: At<'_>, manner: Manner, search: &mut Search) -> 
     if is_renamed || !moves_no_rows {
         search.forget();
     }
-    action.map(|action| Edit { path, action })
+    let mut inverse = Edit::new(path, action?);
+    shadows.play_edit(&mut inverse, edit.tags_of_value.map(|tags| *tags));
+    Some(inverse)
 }
 
-/// Takes `hops` from the end of `trail` to a place that `is_target`, and adds each place on the way.
-/// If it `may_guess`, a row with no id is also sought where it would be after others came or went.
+/// Gives each place from `root` to where `hops` lead, and the shadow of the last.
 fn reach(
     hops: &[Hop],
-    trail: &mut Vec<Location>,
+    root: At<'_>,
+    shadows: &Shadows,
     search: &mut Search,
-    may_guess: bool,
-    is_target: &dyn Fn(At<'_>) -> bool,
-) -> bool {
-    let here = trail.last().expect("a trail starts at the root").clone();
-    let Some((hop, rest)) = hops.split_first() else {
-        return is_target(here.at());
-    };
-    let mut go_on = |next: Option<Location>, search: &mut Search| {
-        let Some(next) = next else { return false };
-        trail.push(next);
-        let is_reached = with_stack(|| reach(rest, trail, search, may_guess, is_target));
-        if !is_reached {
-            trail.pop();
+) -> Option<(Vec<Location>, Option<Rc<Shadow>>)> {
+    let (mut trail, mut shadow) = (vec![root.to_owned()], shadows.root());
+    for depth in 0.. {
+        let here = trail[depth].at();
+        if let Some(shadow) = shadow.as_ref().filter(|shadow| shadow.is_behind()) {
+            read(here, |value| {
+                shadows.settle(shadow, value);
+                Some(())
+            });
         }
-        is_reached
-    };
-    let turn = match hop {
-        Hop::Field(field) => return go_on(step(here.at(), &Form::Field(**field)), search),
-        Hop::Turn(turn) => turn,
-    };
-    let id = turn.id.borrow();
-    match &turn.way {
-        Way::Step(form) => {
-            let has_id = |next: &Location| {
-                let is_same = |value: &dyn Any| Some(declared_id(value) == id.as_deref());
-                id.is_none() || read(next.at(), is_same) == Some(true)
-            };
-            go_on(step(here.at(), form).filter(has_id), search)
-        }
-        Way::Row(kind, index, len) => {
-            let candidates = |list: &dyn Any| {
-                let rows = Rows { kind, list };
-                let found: Vec<_> = match id.as_deref() {
-                    Some(id) => Vec::from_iter(search.find(rows, id, index.get())),
-                    None if !may_guess && rows.len() != len.get() => Vec::new(),
-                    None => rows.likely(index.get(), len.get()).collect(),
-                };
-                Some((found, rows.len()))
-            };
-            let (found, len_now) = read(here.at(), candidates).unwrap_or_default();
-            let leads_on = |&index: &usize| go_on(row(here.at(), kind, index), search);
-            let found = found.into_iter().find(leads_on);
-            if let Some(found) = found {
-                index.set(found);
-                len.set(len_now);
-            }
-            found.is_some()
-        }
+        let Some(hop) = hops.get(depth) else { break };
+        let next = match hop {
+            Hop::Field(field) => step(here, &Form::Field(**field)),
+            Hop::Turn(turn) => turn.take(here, shadow.as_deref(), search),
+        };
+        trail.push(next?);
+        shadow = shadow.and_then(|shadow| shadow.child(hop));
     }
+    Some((trail, shadow))
 }
 
 fn step(from: At<'_>, form: &Form) -> Option<Location> {
@@ -174,15 +176,38 @@ pub(super) fn read<Out>(at: At<'_>, reader: impl FnOnce(&dyn Any) -> Option<Out>
 }
 
 impl Turn {
+    /// The row or payload in `owner`, if it is there and has the right id.
+    fn take(
+        &self,
+        owner: At<'_>,
+        shadow: Option<&Shadow>,
+        search: &mut Search,
+    ) -> Option<Location> {
+        let id = self.id.borrow();
+        match &self.way {
+            Way::Step(form) => step(owner, form).filter(|next| {
+                let is_same = |value: &dyn Any| Some(declared_id(value) == id.as_deref());
+                id.is_none() || read(next.at(), is_same) == Some(true)
+            }),
+            Way::Row(kind, index) => {
+                let find = |list: &dyn Any| {
+                    search.find(Rows { kind, list, shadow }, id.as_deref()?, index.get())
+                };
+                index.set(read(owner, find)?);
+                row(owner, kind, index.get())
+            }
+        }
+    }
+
     /// Takes the id that the row or payload in `owner` has now, and says whether that is another.
     fn renew_id(&self, owner: At<'_>) -> bool {
         let id = self.id.borrow().is_some().then(|| {
             read(owner, |owner| match &self.way {
-                Way::Row(kind, index, _) => kind.owned_id(kind.verbs.item(owner, index.get())?),
-                Way::Step(Form::Inside(step)) => {
-                    declared_id(step.find(owner).ok()?).map(Key::boxed)
-                }
-                Way::Step(_) => None,
+                Way::Row(kind, index) => kind.owned_id(kind.verbs.item(owner, index.get())?),
+                Way::Step(form) => match &**form {
+                    Form::Inside(step) => declared_id(step.find(owner).ok()?).map(Key::boxed),
+                    _ => None,
+                },
             })
         });
         id.flatten()
@@ -191,15 +216,19 @@ impl Turn {
 }
 
 impl Action {
-    /// Whether the place holds what the action was made for.
-    fn fits(&self, now: &dyn Any) -> bool {
-        match self {
-            Self::Set { expected, ops, .. } => is_still(&**expected, now, *ops),
-            Self::Put(put) => match put.map.value(now, &*put.key) {
-                Some(now) => !put.adds && is_still(&*put.value, now, put.ops),
-                None => put.adds,
+    fn fit<'a>(&'a self, now: &'a dyn Any) -> Fit<'a> {
+        let (expected, now, ops) = match self {
+            Self::Set { expected, ops, .. } => (&**expected, now, *ops),
+            Self::Put(put) => match (put.map.value(now, &*put.key), put.adds) {
+                (Some(now), false) => (&*put.value, now, put.ops),
+                (None, true) => return Fit::Yes,
+                _ => return Fit::No,
             },
-            Self::Rows(_) => true,
+            Self::Rows(_) => return Fit::Yes,
+        };
+        match is_still(expected, now, ops) {
+            true => Fit::Yes,
+            false => Fit::Differs { expected, now, ops },
         }
     }
 }

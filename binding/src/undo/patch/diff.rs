@@ -62,8 +62,7 @@ impl<'a> Diff<'a> {
     }
 
     pub(super) fn push(&mut self, action: Action) {
-        let path = Path::default();
-        self.edits.push(Edit { path, action });
+        self.edits.push(Edit::new(Path::default(), action));
     }
 
     /// Compares a part. `hop` is made only if it differs.

@@ -3,14 +3,12 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use foldhash::HashMap;
-use keyway_lens::Key;
 use keyway_lens::shape::Type;
-use smallvec::SmallVec;
 
 use super::diff::Unknown;
 use super::edit::RowsEdit;
-use super::kind::{Id, Kind, ListKind};
+use super::kind::{Kind, ListKind};
+use super::pairing::{Guess, Pairing};
 use super::path::Hop;
 use super::reorder::Reorder;
 use super::rewrite::into_runs;
@@ -43,8 +41,8 @@ impl Diff<'_> {
         let Some(kind) = self.lists.find(ty) else {
             return Vec::new();
         };
-        let rows = Rows { kind: &kind, list };
-        let now = ((&|index| rows.get(index)) as View<'_>, rows.len());
+        let rows = Rows::new(&kind, list);
+        let now: View<'_> = &|index| rows.get(index);
         let mut removed = removed.iter().copied();
         let stretch = |start, old, sources| Stretch {
             start,
@@ -86,54 +84,23 @@ impl Diff<'_> {
         old: &dyn Any,
         new: &dyn Any,
     ) -> Result<(), Unknown> {
-        let [old, new] = [old, new].map(|list| Rows { kind, list });
-        let (old_len, len) = (old.len(), new.len());
-        let Some(any_row) = new.get(0).or(old.get(0)) else {
+        let [old, new] = [old, new].map(|list| Rows::new(kind, list));
+        let pairing = Pairing::of(old, new, Guess::Freely)?;
+        if old.len() + new.len() == 0 {
             return Ok(());
-        };
-        let (has_ids, eq) = (kind.id(any_row).is_some(), kind.row_ops.ok_or(Unknown)?.eq);
-        let is_same = |from: usize, to: usize| match old.get(from).zip(new.get(to)) {
-            Some((a, b)) if has_ids => kind.id(a).as_deref() == kind.id(b).as_deref(),
-            pair => pair.is_some_and(|(a, b)| eq(a, b)),
-        };
-        let shorter = old_len.min(len);
-        let start = (0..shorter)
-            .take_while(|&index| is_same(index, index))
-            .count();
-        let from_end = |back: &usize| is_same(old_len - back, len - back);
-        let tail = (1..=shorter - start).take_while(from_end).count();
-        let between = |rows: Rows<'_>| start..rows.len() - tail;
+        }
         let stretch = Stretch {
-            start,
-            old: between(old).map(|index| old.get(index)).collect(),
-            sources: match has_ids {
-                true => pair_by_id(
-                    kind,
-                    between(old).map(|at| old.get(at)),
-                    between(new).map(|at| new.get(at)),
-                ),
-                false => pair_by_value(between(old).len(), between(new).len(), |from, to| {
-                    is_same(start + from, start + to)
-                }),
-            },
+            start: pairing.old.start,
+            old: pairing.old.clone().map(|index| old.get(index)).collect(),
+            sources: pairing.sources.clone(),
         };
         self.stretch(kind, new, &stretch)?;
 
         let row_kind = Kind::of(kind.verbs.item_type(), kind.row_ops, self.lists);
-        for index in 0..len {
-            let source = match index
-                .checked_sub(start)
-                .map(|inner| stretch.sources.get(inner))
-            {
-                None => Some(index),
-                Some(Some(source)) => source.map(|source| start + source),
-                Some(None) => Some(index + old_len - len),
-            };
-            if let Some((was, row)) = source
-                .and_then(|source| old.get(source))
-                .zip(new.get(index))
-            {
-                self.part(&row_kind, was, row, || Hop::row(kind, index, len, row))?;
+        for index in 0..new.len() {
+            let was = pairing.source(index).and_then(|source| old.get(source));
+            if let Some((was, row)) = was.zip(new.get(index)) {
+                self.part(&row_kind, was, row, || Hop::row(kind, index, row))?;
             }
         }
         Ok(())
@@ -179,10 +146,9 @@ impl Diff<'_> {
             self.push_rows(kind, RowsAction::Insert(runs));
         }
 
-        let len = rows.len() - sources.len() + stayed.len();
         self.reorder(
             kind,
-            (&|index| survivor(index, &|inner| inner), len),
+            &|index| survivor(index, &|inner| inner),
             *start,
             &order,
         )?;
@@ -190,7 +156,7 @@ impl Diff<'_> {
         let came = (*start..)
             .zip(sources)
             .filter(|(_, source)| source.is_none());
-        let known = |(index, _)| Known::new(kind, rows.get(index)?, index, rows.len());
+        let known = |(index, _)| Some(Known::new(kind, rows.get(index)?, index));
         let mut came: Vec<_> = came.filter_map(known).collect();
         came.shrink_to_fit();
         if !came.is_empty() {
@@ -202,7 +168,7 @@ impl Diff<'_> {
     fn reorder(
         &mut self,
         kind: &Rc<ListKind>,
-        now: (View<'_>, usize),
+        now: View<'_>,
         start: usize,
         order: &[usize],
     ) -> Result<(), Unknown> {
@@ -238,7 +204,7 @@ impl Diff<'_> {
     fn moves(
         &mut self,
         kind: &Rc<ListKind>,
-        (view, len): (View<'_>, usize),
+        view: View<'_>,
         moves: &[(usize, usize)],
     ) -> Result<(), Unknown> {
         let before_move = |index: usize, &(from, to): &(usize, usize)| match index {
@@ -254,7 +220,7 @@ impl Diff<'_> {
             .filter(|(_, (from, to))| from != to)
         {
             let then = |index| view(moves[..nth].iter().rev().fold(index, before_move));
-            let action = RowsAction::moving(kind, (&then, len), from, to).ok_or(Unknown)?;
+            let action = RowsAction::moving(kind, &then, from, to).ok_or(Unknown)?;
             self.push_rows(kind, action);
         }
         Ok(())
@@ -262,46 +228,5 @@ impl Diff<'_> {
 
     fn push_rows(&mut self, kind: &Rc<ListKind>, action: RowsAction) {
         self.push(Action::Rows(Box::new(RowsEdit(Rc::clone(kind), action))));
-    }
-}
-
-/// Rows that share an id are paired in the order in which they appear.
-fn pair_by_id<'a>(
-    kind: &ListKind,
-    old: impl Iterator<Item = Option<&'a dyn Any>>,
-    new: impl Iterator<Item = Option<&'a dyn Any>>,
-) -> Vec<Option<usize>> {
-    let ids: Vec<Option<Id<'a>>> = old.map(|row| kind.id(row?)).collect();
-    let mut places: HashMap<&dyn Key, SmallVec<[usize; 1]>> = HashMap::default();
-    for (index, id) in ids.iter().enumerate().rev() {
-        if let Some(id) = id {
-            places.entry(&**id).or_default().push(index);
-        }
-    }
-    let sought: Vec<Option<Id<'a>>> = new.map(|row| kind.id(row?)).collect();
-    let source = |id: &Option<Id<'a>>| places.get_mut(id.as_deref()?)?.pop();
-    sought.iter().map(source).collect()
-}
-
-/// With no ids to go by, rows have only come, only gone, or else changed where they are.
-fn pair_by_value(
-    old_len: usize,
-    len: usize,
-    is_same: impl Fn(usize, usize) -> bool,
-) -> Vec<Option<usize>> {
-    let mut old = (0..old_len).peekable();
-    let sources: Vec<_> = match len < old_len {
-        true => (0..len)
-            .map(|to| old.find(|&from| is_same(from, to)))
-            .collect(),
-        false => (0..len)
-            .map(|to| old.next_if(|&from| is_same(from, to)))
-            .collect(),
-    };
-    match sources.iter().flatten().count() == old_len.min(len) {
-        true => sources,
-        false => (0..len)
-            .map(|index| (index < old_len).then_some(index))
-            .collect(),
     }
 }

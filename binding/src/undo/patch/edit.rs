@@ -7,6 +7,7 @@ use keyway_lens::shape::ValueOps;
 
 use super::kind::{ListKind, alike};
 use super::rows::RowsAction;
+use super::shadow::{Contents, Shadow};
 use super::{Mark, Path};
 
 /// How many places a drag can write by turns and still be kept as one edit for each.
@@ -16,6 +17,10 @@ const LOOK_BACK: usize = 8;
 pub(crate) struct Edit {
     pub(crate) path: Path,
     pub(crate) action: Action,
+    /// Keeps the tags that the edit goes by.
+    pub(super) shadow: Option<Rc<Shadow>>,
+    /// The tags inside the value that the edit brings back.
+    pub(super) tags_of_value: Option<Box<Contents>>,
 }
 
 pub(crate) enum Action {
@@ -42,6 +47,15 @@ pub(crate) struct Put {
 pub(crate) struct RowsEdit(pub(super) Rc<ListKind>, pub(super) RowsAction);
 
 impl Edit {
+    pub(super) fn new(path: Path, action: Action) -> Self {
+        Self {
+            path,
+            action,
+            shadow: None,
+            tags_of_value: None,
+        }
+    }
+
     /// Adds `newer` to `patch`. An edit that goes on from one near the end joins that one, so a drag
     /// or a word costs the same however long it is. `is_undisturbed` says that no one else has
     /// written since the patch was begun.
@@ -58,16 +72,18 @@ impl Edit {
     }
 
     fn append(patch: &mut Vec<Self>, mut newer: Self, is_undisturbed: bool) {
-        if let Some(index) = newer.continued(patch, is_undisturbed)
-            && let Action::Set { value: first, .. } = patch.remove(index).action
+        let older = newer.continued(patch, is_undisturbed);
+        if let Some(older) = older.map(|index| patch.remove(index))
+            && let Action::Set { value: first, .. } = older.action
             && let Action::Set {
                 expected,
                 value,
                 ops,
             } = &mut newer.action
         {
-            *value = first;
-            if (ops.eq)(&**expected, &**value) {
+            (*value, newer.tags_of_value) = (first, older.tags_of_value);
+            newer.shadow = older.shadow.or(newer.shadow);
+            if (ops.eq)(&**expected, &**value) && newer.tags_of_value.is_none() {
                 return;
             }
         }

@@ -10,6 +10,8 @@ use keyway_lens::Key;
 use keyway_lens::collections::AnyList;
 use keyway_lens::shape::{Layout, Shape, Type, ValueOps};
 
+use super::path::{Hop, Path};
+use super::shadow::Tag;
 use crate::list::{IdReader, Table};
 use crate::place::At;
 
@@ -38,6 +40,7 @@ pub(super) enum Id<'a> {
     /// Its `#[keyway(id)]`, which no other row should have.
     Declared(&'a dyn Key),
     Chosen(Box<dyn Key>),
+    Tag(Tag),
 }
 
 /// The types of list that were met.
@@ -83,6 +86,25 @@ impl Lists {
             row_shape,
             chosen_id: None,
         }))
+    }
+
+    /// The kind of `value`, if that is a list.
+    pub(super) fn of_value(&self, value: &dyn Any) -> Option<Rc<ListKind>> {
+        let known = self.0.borrow().get(&value.type_id()).cloned();
+        known.or_else(|| self.find(Shape::of_value(value)?.of()))
+    }
+
+    /// Learns how to copy and compare the rows of a list, from a write to the one at `path`.
+    pub(crate) fn learn_row(&self, path: &Path, ops: Option<ValueOps>) {
+        if let Some((kind, _)) = path.0.last().and_then(Hop::as_row)
+            && kind.row_ops.is_none()
+        {
+            self.add(ListKind {
+                row_ops: ops,
+                chosen_id: None,
+                ..*kind
+            });
+        }
     }
 
     /// The kind of the list of `table`. It is added if `table` knows more than was known.
@@ -131,10 +153,16 @@ impl ListKind {
     }
 
     pub(super) fn owned_id(&self, row: &dyn Any) -> Option<Box<dyn Key>> {
-        Some(match self.id(row)? {
-            Id::Declared(id) => id.boxed(),
-            Id::Chosen(id) => id,
-        })
+        self.id(row).map(Id::into_owned)
+    }
+}
+
+impl Id<'_> {
+    pub(super) fn into_owned(self) -> Box<dyn Key> {
+        match self {
+            Self::Chosen(id) => id,
+            id => (*id).boxed(),
+        }
     }
 }
 
@@ -145,7 +173,20 @@ impl Deref for Id<'_> {
         match self {
             Self::Declared(id) => *id,
             Self::Chosen(id) => &**id,
+            Self::Tag(tag) => tag,
         }
+    }
+}
+
+pub(super) fn ops_of(value: &dyn Any) -> Option<ValueOps> {
+    Shape::of_value(value)?.ops()
+}
+
+/// What `value` holds, if it is an `Option` or a pointer, and otherwise `value`.
+pub(super) fn unwrapped(value: &dyn Any) -> Option<&dyn Any> {
+    match Shape::of_value(value).map(Shape::layout) {
+        Some(Layout::Option(step) | Layout::Pointer(step)) => unwrapped(step.find(value).ok()?),
+        _ => Some(value),
     }
 }
 

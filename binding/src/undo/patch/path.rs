@@ -9,6 +9,7 @@ use keyway_lens::step::{AnyField, AnyInside, AnyStep, Form};
 use keyway_lens::{AnyKeyPath, Key, Label, Labeled, Labels};
 
 use super::kind::{ListKind, Lists};
+use super::shadow::Tag;
 use crate::place::{At, Link};
 use crate::state::declared_id;
 
@@ -24,14 +25,20 @@ pub(super) enum Hop {
 
 pub(super) struct Turn {
     pub(super) way: Way,
-    /// The id that the row or payload must have.
+    /// The id that the row or payload must have. A row with none goes by its [`Tag`].
     pub(super) id: RefCell<Option<Box<dyn Key>>>,
 }
 
 pub(super) enum Way {
-    /// The row, and the length of its list, when it was last seen.
-    Row(Rc<ListKind>, Cell<usize>, Cell<usize>),
-    Step(Form),
+    /// Where the row was last seen.
+    Row(Rc<ListKind>, Cell<usize>),
+    Step(Box<Form>),
+}
+
+/// A hop whose value can be borrowed.
+pub(super) enum Borrow {
+    Field(&'static AnyField),
+    Inside(Rc<dyn AnyInside>),
 }
 
 /// One step of a path, in terms that hold however the place was reached.
@@ -46,8 +53,8 @@ pub(crate) enum Mark {
 pub(crate) type Peek<'a> = &'a dyn Fn(At<'_>, &mut dyn FnMut(&dyn Any));
 
 impl Hop {
-    pub(super) fn row(list: &Rc<ListKind>, index: usize, len: usize, row: &dyn Any) -> Self {
-        let way = Way::Row(Rc::clone(list), index.into(), len.into());
+    pub(super) fn row(list: &Rc<ListKind>, index: usize, row: &dyn Any) -> Self {
+        let way = Way::Row(Rc::clone(list), index.into());
         Self::turn(way, list.owned_id(row))
     }
 
@@ -59,30 +66,94 @@ impl Hop {
     fn step(step: &dyn AnyStep, id: Option<Box<dyn Key>>) -> Self {
         let mut form = None;
         step.forms(&mut |only| form = Some(only));
-        Self::turn(Way::Step(form.expect("a step has a form")), id)
+        Self::turn(Way::Step(Box::new(form.expect("a step has a form"))), id)
     }
 
     fn turn(way: Way, id: Option<Box<dyn Key>>) -> Self {
         Self::Turn(Rc::new(Turn { way, id: id.into() }))
     }
 
-    fn add_marks(&self, marks: &mut Vec<Mark>) {
-        let step: &dyn AnyStep = match self {
-            Self::Field(field) => *field,
-            Self::Turn(turn) => match &turn.way {
-                Way::Row(list, index, _) => {
-                    let id = turn.id.borrow().as_deref().map(Key::boxed);
-                    return marks.push(Mark::Row(list.ty, index.get(), id));
-                }
-                Way::Step(Form::Field(field)) => field,
-                Way::Step(Form::Inside(step)) => &**step,
-                Way::Step(Form::Optional(step)) => &**step,
-                Way::Step(Form::Computed(step)) => &**step,
-            },
+    pub(super) fn as_row(&self) -> Option<(&ListKind, usize)> {
+        let Self::Turn(turn) = self else { return None };
+        let Way::Row(list, index) = &turn.way else {
+            return None;
         };
-        let mut labels = Labels::new();
-        step.labels(&mut labels);
-        marks.extend(Mark::of_labels(step.root_type(), &labels));
+        Some((list, index.get()))
+    }
+
+    pub(super) fn as_borrow(&self) -> Option<Borrow> {
+        if let Self::Field(field) = self {
+            return Some(Borrow::Field(field));
+        }
+        Some(Borrow::Inside(match self.as_form()? {
+            Form::Field(field) => Rc::new(*field),
+            Form::Inside(step) => Rc::clone(step),
+            Form::Optional(step) => step.payload(),
+            Form::Computed(_) => return None,
+        }))
+    }
+
+    fn as_form(&self) -> Option<&Form> {
+        let Self::Turn(turn) = self else { return None };
+        let Way::Step(form) = &turn.way else {
+            return None;
+        };
+        Some(form)
+    }
+
+    /// Any other computed step is written as its whole owner, and so lies on no path.
+    pub(super) fn is_reference(&self) -> bool {
+        matches!(self.as_form(), Some(Form::Computed(_)))
+    }
+
+    /// Whether this leads to a row that has no id of its own.
+    pub(super) fn goes_by_tag(&self) -> bool {
+        let is_tag = |id: &dyn Key| (id as &dyn Any).is::<Tag>();
+        self.as_row().is_some()
+            && matches!(self, Self::Turn(turn) if turn.id.borrow().as_deref().is_none_or(is_tag))
+    }
+
+    /// If this leads to a row with no name yet, `tag` gives one for its position.
+    pub(super) fn name_by(&self, tag: impl FnOnce(usize) -> Tag) {
+        if let (Self::Turn(turn), Some((_, index))) = (self, self.as_row()) {
+            (turn.id.borrow_mut()).get_or_insert_with(|| Box::new(tag(index)));
+        }
+    }
+
+    pub(super) fn with_step<Out>(&self, body: impl FnOnce(&dyn AnyStep) -> Out) -> Out {
+        match self {
+            Self::Field(field) => body(*field),
+            Self::Turn(turn) => match &turn.way {
+                Way::Row(list, index) => body(&*list.verbs.step(index.get())),
+                Way::Step(form) => body(match &**form {
+                    Form::Field(field) => field,
+                    Form::Inside(step) => &**step,
+                    Form::Optional(step) => &**step,
+                    Form::Computed(step) => &**step,
+                }),
+            },
+        }
+    }
+
+    pub(super) fn add_marks(&self, marks: &mut Vec<Mark>) {
+        if let (Self::Turn(turn), Some((list, index))) = (self, self.as_row()) {
+            let id = turn.id.borrow().as_deref().map(Key::boxed);
+            return marks.push(Mark::Row(list.ty, index, id));
+        }
+        self.with_step(|step| {
+            let mut labels = Labels::new();
+            step.labels(&mut labels);
+            marks.extend(Mark::of_labels(step.root_type(), &labels));
+        });
+    }
+}
+
+impl Borrow {
+    pub(super) fn step(&self) -> &dyn AnyInside {
+        match self {
+            Self::Field(field) => *field,
+            Self::Inside(step) => &**step,
+        }
     }
 }
 
@@ -93,12 +164,11 @@ impl Path {
         for (depth, at) in route.iter().enumerate() {
             let anchor = at.anchor();
             let row = |list: Rc<ListKind>, index: usize| {
-                let (mut len, mut id) = (0, None);
+                let mut id = None;
                 peek(route[depth - 1], &mut |rows| {
-                    len = list.verbs.count(rows);
                     id = (list.verbs.item(rows, index)).and_then(|row| list.owned_id(row));
                 });
-                Hop::turn(Way::Row(list, index.into(), len.into()), id)
+                Hop::turn(Way::Row(list, index.into()), id)
             };
             match anchor.link() {
                 Link::Row(table) => hops.push(row(lists.learn(table), anchor.index()?)),
@@ -127,6 +197,21 @@ impl Path {
         let mut marks = Vec::new();
         self.0.iter().for_each(|hop| hop.add_marks(&mut marks));
         marks
+    }
+
+    /// What tells this place, in the very records that it lies in, from all others.
+    pub(crate) fn key(&self) -> Vec<Box<dyn Key>> {
+        let step = |mark| match mark {
+            Mark::Member(_, name) => Some(Box::new(name) as Box<dyn Key>),
+            Mark::Key(_, key) => Some(key),
+            Mark::Row(..) => None,
+        };
+        let id = |hop: &Hop| match hop {
+            Hop::Turn(turn) => turn.id.borrow().as_deref().map(Key::boxed),
+            Hop::Field(_) => None,
+        };
+        let steps = self.marks().into_iter().filter_map(step);
+        steps.chain(self.0.iter().filter_map(id)).collect()
     }
 
     /// Whether no other edit goes through the rows and payloads on this path.

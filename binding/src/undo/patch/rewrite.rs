@@ -2,16 +2,16 @@
 
 use std::any::Any;
 
-use super::apply::read;
+use super::apply::{Manner, read};
 use super::kind::ListKind;
-use super::reorder::{Reorder, inverse};
-use super::rows::{Gap, Known, RowsAction, drop_returned};
+use super::reorder::Reorder;
+use super::rows::{Absent, Gap, Known, RowsAction, drop_returned};
 use super::search::{Rows, Search};
+use super::shadow::Shadow;
+use super::splice::{self, Row, destinations};
 use crate::list::ListEdit;
 use crate::place::At;
 use crate::write;
-
-type Row = Box<dyn Any>;
 
 /// Up to this many changes are made one by one, and more in one pass over the list.
 const FEW: usize = 16;
@@ -19,7 +19,8 @@ const FEW: usize = 16;
 pub(super) struct Rewrite<'a> {
     pub(super) at: At<'a>,
     pub(super) kind: &'a ListKind,
-    pub(super) is_exact: bool,
+    pub(super) shadow: Option<&'a Shadow>,
+    pub(super) manner: Manner<'a>,
 }
 
 impl Rewrite<'_> {
@@ -29,36 +30,30 @@ impl Rewrite<'_> {
             RowsAction::Insert(runs) => self.insert(runs, search),
             RowsAction::Remove(known) => self.remove(&known, search),
             RowsAction::Move(row, gap) => {
-                let (from, gap) = self.read(|rows| {
-                    Some((
-                        row.find(rows, self.is_exact, search)?,
-                        gap.find(rows, search),
-                    ))
-                })?;
+                let (from, gap) =
+                    self.read(|rows| Some((row.find(rows, search)?, gap.find(rows, search))))?;
                 let to = Some(gap - usize::from(gap > from)).filter(|&to| to != from)?;
                 self.edit(ListEdit::Move { from, to }, Vec::new())?;
-                self.read(|rows| {
-                    RowsAction::moving(self.kind, (&|index| rows.get(index), rows.len()), to, from)
-                })
+                self.read(|rows| RowsAction::moving(self.kind, &|index| rows.get(index), to, from))
             }
             RowsAction::Reorder(order) => {
-                let sources = self.read(|rows| Some(order.plan(rows, self.is_exact, search)));
+                let sources = self.read(|rows| Some(order.plan(rows, search)));
                 let sources = sources.filter(|sources| !sources.is_sorted())?;
                 self.rearrange(&sources, sources.len())?;
                 let back = self.read(|rows| {
-                    let view = (&|index| rows.get(index)) as _;
-                    Reorder::new(self.kind, (view, rows.len()), 0, &inverse(&sources))
+                    let back = destinations(&sources, sources.len());
+                    Reorder::new(self.kind, &|index| rows.get(index), 0, &back)
                 });
                 back.map(RowsAction::Reorder)
             }
         }
     }
 
-    fn insert(&self, mut runs: Vec<(Gap, Vec<Row>)>, search: &mut Search) -> Option<RowsAction> {
+    fn insert(&self, mut runs: Vec<(Gap, Vec<Absent>)>, search: &mut Search) -> Option<RowsAction> {
         let (old_len, mut runs) = self.read(|rows| {
             // Where rows share ids, one with the same id need not be the same row.
             let store = self.at.anchor().store().origin();
-            if !self.is_exact && store.logged_ids.borrow().is_empty() {
+            if !matches!(self.manner, Manner::Exact) && store.logged_ids.borrow().is_empty() {
                 drop_returned(&mut runs, rows);
             }
             let runs = runs.into_iter().filter(|(_, run)| !run.is_empty());
@@ -72,9 +67,11 @@ impl Rewrite<'_> {
         let places: Vec<usize> = gaps.enumerate().map(|(before, gap)| gap + before).collect();
         let len = old_len + places.len();
         let coming = runs.into_iter().flat_map(|(_, run)| run);
-        let back = |(row, &index): (&Row, &usize)| Known::new(self.kind, &**row, index, len);
-        let coming: Vec<Row> = coming.collect();
-        let back: Vec<_> = coming.iter().zip(&places).filter_map(back).collect();
+        let back = |(Absent { value, tag }, &index)| {
+            let known = Known::new(self.kind, &*value, index);
+            (Known { tag, ..known }, value)
+        };
+        let (back, coming): (Vec<_>, Vec<Row>) = coming.zip(&places).map(back).unzip();
 
         let insert = |index, rows: Vec<Row>| {
             let count = rows.len();
@@ -103,7 +100,10 @@ impl Rewrite<'_> {
         let (len, mut places) = self.read(|rows| {
             let found = known
                 .iter()
-                .filter_map(|row| row.find(rows, self.is_exact, search));
+                .filter(|row| {
+                    matches!(self.manner, Manner::Overwriting) || !row.is_overwritten(rows)
+                })
+                .filter_map(|row| row.find(rows, search));
             Some((rows.len(), found.collect::<Vec<_>>()))
         })?;
         places.sort_unstable();
@@ -131,8 +131,8 @@ impl Rewrite<'_> {
     }
 
     fn read<Out>(&self, reader: impl FnOnce(Rows<'_>) -> Option<Out>) -> Option<Out> {
-        let kind = self.kind;
-        read(self.at, |list| reader(Rows { kind, list }))
+        let (kind, shadow) = (self.kind, self.shadow);
+        read(self.at, |list| reader(Rows { kind, list, shadow }))
     }
 
     fn rearrange(&self, sources: &[usize], old_len: usize) -> Option<Vec<Row>> {
@@ -142,7 +142,7 @@ impl Rewrite<'_> {
     /// Makes `edit`, and gives the rows that left.
     fn edit(&self, edit: ListEdit<'_>, coming: Vec<Row>) -> Option<Vec<Row>> {
         let (at, verbs) = (self.at, self.kind.verbs);
-        let change = |list: &mut dyn Any| self.change(list, edit, coming);
+        let change = |list: &mut dyn Any| splice::make(verbs, list, edit, coming);
         if at.anchor().memo().is_some() {
             return write::update_in_place(at, self.kind.ops, change).ok();
         }
@@ -153,43 +153,16 @@ impl Rewrite<'_> {
         edit.announce(at, &locked, verbs, &lent, locked.get(at)?, true);
         Some(removed)
     }
-
-    fn change(&self, list: &mut dyn Any, edit: ListEdit<'_>, coming: Vec<Row>) -> Vec<Row> {
-        let verbs = self.kind.verbs;
-        match edit {
-            ListEdit::Insert { index, .. } => {
-                for (row, index) in coming.into_iter().zip(index..) {
-                    verbs.insert(list, index, row);
-                }
-            }
-            ListEdit::Remove { index } => return vec![verbs.remove(list, index)],
-            ListEdit::Move { from, to } => {
-                let row = verbs.remove(list, from);
-                verbs.insert(list, to, row);
-            }
-            ListEdit::Swap { .. } => unreachable!("a swap is kept as two moves"),
-            ListEdit::Rearrange { sources, old_len } => {
-                let take = |index| Some(verbs.remove(list, index));
-                let mut old: Vec<_> = (0..old_len).rev().map(take).collect();
-                old.reverse();
-                let kept = sources.iter().filter_map(|&source| old[source].take());
-                for (index, row) in kept.enumerate() {
-                    verbs.insert(list, index, row);
-                }
-                return old.into_iter().flatten().collect();
-            }
-        }
-        Vec::new()
-    }
 }
 
 /// Joins the rows that go in one gap. Each comes with the number of its gap, in rising order.
 pub(super) fn into_runs(
     rows: impl Iterator<Item = (usize, Row)>,
     gap: impl Fn(usize) -> Gap,
-) -> Vec<(Gap, Vec<Row>)> {
-    let (mut runs, mut last) = (Vec::<(Gap, Vec<Row>)>::new(), None);
-    for (index, row) in rows {
+) -> Vec<(Gap, Vec<Absent>)> {
+    let (mut runs, mut last) = (Vec::<(Gap, Vec<Absent>)>::new(), None);
+    for (index, value) in rows {
+        let row = Absent { value, tag: None };
         match runs.last_mut() {
             Some((_, run)) if last == Some(index) => run.push(row),
             _ => runs.push((gap(index), vec![row])),

@@ -1,27 +1,38 @@
 //! Finds rows again in a list that others may have changed.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 
 use foldhash::HashMap;
 use keyway_lens::Key;
 use smallvec::SmallVec;
 
-use super::kind::ListKind;
+use super::kind::{Id, ListKind};
+use super::shadow::Shadow;
 
 /// A list, borrowed.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
     pub(super) kind: &'a ListKind,
     pub(super) list: &'a dyn Any,
+    pub(super) shadow: Option<&'a Shadow>,
 }
 
 type Positions = HashMap<Box<dyn Key>, SmallVec<[usize; 1]>>;
 
 /// Remembers the lists that it had to read through, so that many misses cost one reading.
 #[derive(Default)]
-pub(super) struct Search(HashMap<(*const (), TypeId), Positions>);
+pub(super) struct Search {
+    lists: HashMap<(*const (), *const ListKind), Positions>,
+    /// How far the last row that was sought had moved. The next has probably moved as far.
+    shift: isize,
+}
 
 impl<'a> Rows<'a> {
+    pub(super) fn new(kind: &'a ListKind, list: &'a dyn Any) -> Self {
+        let shadow = None;
+        Self { kind, list, shadow }
+    }
+
     pub(super) fn len(self) -> usize {
         self.kind.verbs.count(self.list)
     }
@@ -30,24 +41,18 @@ impl<'a> Rows<'a> {
         self.kind.verbs.item(self.list, index)
     }
 
-    pub(super) fn has(self, index: usize, id: &dyn Key) -> bool {
-        let own = self.get(index).and_then(|row| self.kind.id(row));
-        own.is_some_and(|own| *own == *id)
+    pub(super) fn id(self, index: usize) -> Option<Id<'a>> {
+        let tag = || Some(Id::Tag(self.shadow?.ledger().get(index)?));
+        self.kind.id(self.get(index)?).or_else(tag)
     }
 
-    /// Where a row that was at `index` of `len` is, if rows have come or gone on one side of it.
-    pub(super) fn likely(self, index: usize, len: usize) -> impl Iterator<Item = usize> + use<> {
-        let now = self.len();
-        let shifted = (index + now).checked_sub(len).filter(|_| now != len);
-        [index]
-            .into_iter()
-            .chain(shifted)
-            .filter(move |&index| index < now)
+    fn has(self, index: usize, id: &dyn Key) -> bool {
+        self.id(index).is_some_and(|own| *own == *id)
     }
 }
 
 /// The positions around `index`, the nearest first.
-pub(super) fn near(index: usize) -> impl Iterator<Item = usize> {
+fn near(index: usize) -> impl Iterator<Item = usize> {
     const REACH: usize = 16;
 
     let pair = move |distance| [Some(index + distance), index.checked_sub(distance + 1)];
@@ -57,25 +62,31 @@ pub(super) fn near(index: usize) -> impl Iterator<Item = usize> {
 impl Search {
     /// The row with `id` that is nearest to `hint`.
     pub(super) fn find(&mut self, rows: Rows<'_>, id: &dyn Key, hint: usize) -> Option<usize> {
-        near(hint).find(|&index| rows.has(index, id)).or_else(|| {
-            let list = (std::ptr::from_ref(rows.list).cast(), rows.kind.ty.id());
-            let positions = self.0.entry(list).or_insert_with(|| read(rows));
+        let shifted = hint.checked_add_signed(self.shift).filter(|&at| at != hint);
+        let mut likely = near(hint).chain(shifted.into_iter().flat_map(near));
+        let found = likely.find(|&index| rows.has(index, id)).or_else(|| {
+            let list = (std::ptr::from_ref(rows.list).cast(), &raw const *rows.kind);
+            let positions = self.lists.entry(list).or_insert_with(|| read(rows));
             let all = positions.get(id)?.iter().copied();
             let nearest = all.min_by_key(|index| index.abs_diff(hint));
             nearest.filter(|&index| rows.has(index, id))
-        })
+        })?;
+        if found != hint {
+            self.shift = found as isize - hint as isize;
+        }
+        Some(found)
     }
 
     /// Rows have moved, or their ids have changed.
     pub(super) fn forget(&mut self) {
-        self.0.clear();
+        self.lists.clear();
     }
 }
 
 fn read(rows: Rows<'_>) -> Positions {
     let mut positions = Positions::default();
     for index in 0..rows.len() {
-        if let Some(id) = rows.get(index).and_then(|row| rows.kind.owned_id(row)) {
+        if let Some(id) = rows.id(index).map(Id::into_owned) {
             positions.entry(id).or_default().push(index);
         }
     }
