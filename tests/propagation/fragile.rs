@@ -74,7 +74,7 @@ const WRITES: [Write; 12] = [
     |_, list, _| list.item(1).set(row(6)),
     |_, _, rows| rows.insert(1, row(6)),
     |_, _, rows| rows.extend([row(6), row(7), row(6)]),
-    |_, _, rows| drop(rows.remove_at(0)),
+    |_, _, rows| _ = rows.remove_at(0),
     |_, _, rows| rows.retain(|row| row.value != 20),
     |_, _, rows| rows.swap(0, 2),
     |_, _, rows| rows.sort_by(|a, b| b.value.cmp(&a.value)),
