@@ -42,6 +42,11 @@ impl Subscription {
         Self(observer)
     }
 
+    /// Whether the observer has yet to hear of a change.
+    pub(crate) fn is_owed(&self) -> bool {
+        self.0.is_owed()
+    }
+
     /// Lets the observer run for as long as the state that it watches lives.
     ///
     /// A closure that holds a binding to that state keeps it alive for good; give it a

@@ -131,6 +131,13 @@ fn set_latest_gives_way_to_a_later_change_by_the_user_and_to_nothing_else() {
     });
     drain_remotes();
     assert_eq!(app.progress().get(), 70);
+
+    batch(|| {
+        remote.set_latest(80).unwrap();
+        app.progress().set(3);
+    });
+    drain_remotes();
+    assert_eq!(app.progress().get(), 3);
 }
 
 #[test]

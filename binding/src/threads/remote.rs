@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::cell::Cell;
 use std::fmt;
 use std::marker::PhantomData;
@@ -41,7 +42,9 @@ struct Target {
     destination: Destination,
     /// The ticket and the step at which the user last changed the place.
     user_write: Cell<Option<(u64, u64)>>,
-    _watching: Subscription,
+    /// Whether a change shows only once a getter has run.
+    is_computed: bool,
+    watching: Subscription,
 }
 
 impl<T: State> Remote<T> {
@@ -53,7 +56,8 @@ impl<T: State> Remote<T> {
             Target {
                 destination: Destination::new(&binding.0),
                 user_write: Cell::new(None),
-                _watching: binding
+                is_computed: at.anchor().memo().is_some(),
+                watching: binding
                     .on_change(move || target.upgrade().iter().for_each(note_change))
                     .named("Remote"),
             }
@@ -111,7 +115,7 @@ impl<T: State> Remote<T> {
         T: Send,
     {
         // The target hears of a change only when its step ends, maybe after this reaction to it.
-        let own_step = (self.link.mailbox.is_home() && !is_settled()).then(current_step);
+        let own_step = (self.link.mailbox.is_home() && self.may_be_unheard()).then(current_step);
         let job = job::<T>(
             move |target, ticket, binding| match target.user_write.get() {
                 Some((later, step)) if ticket < later && own_step != Some(step) => {}
@@ -124,6 +128,16 @@ impl<T: State> Remote<T> {
     /// Whether the store is gone, so that a worker can stop early.
     pub fn is_closed(&self) -> bool {
         self.link.check().is_err()
+    }
+
+    /// Whether the running step may have changed the place already.
+    fn may_be_unheard(&self) -> bool {
+        let is_owed = |target: Rc<dyn Any>| {
+            let target = typed::<Target>(&*target);
+            target.is_computed || target.watching.is_owed()
+        };
+        let target = || DESK.try_with(|desk| desk.recipient(self.link.address));
+        !is_settled() && target().ok().flatten().is_some_and(is_owed)
     }
 
     fn post(
