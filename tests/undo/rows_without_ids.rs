@@ -227,6 +227,33 @@ fn typing_follows_its_row_and_not_its_position() {
 }
 
 #[test]
+fn rows_that_share_a_chosen_id_are_told_apart() {
+    let (stops, history) = recorded(Vec::new());
+    let rows = ForEach::new(&stops, keypath!(String));
+    check_prepending(&history, &stops, || rows.insert(0, "w".into()));
+    check_prepending(&history, &stops, || {
+        stops.update(|stops| stops.insert(0, "w".into()));
+    });
+    as_worker(|| drop(rows.remove_at(2)));
+    history.undo();
+    assert_eq!(stops.get(), words("w a"));
+}
+
+#[test]
+fn a_row_with_a_chosen_id_is_known_again_after_a_worker_reloads_the_list() {
+    let (tasks, history) = recorded(vec![task("Pack", false)]);
+    let rows = ForEach::new(&tasks, keypath!(Task.text));
+    rows.row_at(0).unwrap().is_done().set(true);
+    rows.push(task("Book", false));
+    as_worker(|| {
+        rows.clear();
+        rows.extend([task("Book", true), task("Eat", true), task("Pack", true)]);
+    });
+    undo_all(&history);
+    assert!(tasks.get() == [task("Eat", true), task("Pack", false)]);
+}
+
+#[test]
 fn a_history_of_one_row_stays_with_it() {
     let tasks = Store::new(vec![task("Pack", false)]).binding();
     let rows = ForEach::by_slot(&tasks);

@@ -203,7 +203,7 @@ impl Turn {
     fn renew_id(&self, owner: At<'_>) -> bool {
         let id = self.id.borrow().is_some().then(|| {
             read(owner, |owner| match &self.way {
-                Way::Row(kind, index) => kind.owned_id(kind.verbs.item(owner, index.get())?),
+                Way::Row(kind, index) => kind.name(kind.verbs.item(owner, index.get())?),
                 Way::Step(form) => match &**form {
                     Form::Inside(step) => declared_id(step.find(owner).ok()?).map(Key::boxed),
                     _ => None,

@@ -31,7 +31,8 @@ pub(super) struct ListKind {
     pub(super) ops: Option<ValueOps>,
     pub(super) row_ops: Option<ValueOps>,
     row_shape: Option<&'static Shape>,
-    /// The id that a `ForEach` goes by, for rows with no `#[keyway(id)]`.
+    /// The id that a `ForEach` goes by, for rows with no `#[keyway(id)]`. Rows may well share it, so
+    /// it only helps to carry their tags.
     chosen_id: Option<IdReader>,
 }
 
@@ -146,14 +147,19 @@ impl Lists {
 
 impl ListKind {
     pub(super) fn id<'a>(&self, row: &'a dyn Any) -> Option<Id<'a>> {
-        match self.row_shape.and_then(|shape| shape.id(row)) {
+        match self.declared_id(row) {
             Some(id) => Some(Id::Declared(id)),
             None => Some(Id::Chosen(self.chosen_id.as_ref()?(row))),
         }
     }
 
-    pub(super) fn owned_id(&self, row: &dyn Any) -> Option<Box<dyn Key>> {
-        self.id(row).map(Id::into_owned)
+    pub(super) fn declared_id<'a>(&self, row: &'a dyn Any) -> Option<&'a dyn Key> {
+        self.row_shape?.id(row)
+    }
+
+    /// What an edit knows `row` by, unless that is its tag.
+    pub(super) fn name(&self, row: &dyn Any) -> Option<Box<dyn Key>> {
+        self.declared_id(row).map(Key::boxed)
     }
 }
 

@@ -55,7 +55,7 @@ pub(crate) type Peek<'a> = &'a dyn Fn(At<'_>, &mut dyn FnMut(&dyn Any));
 impl Hop {
     pub(super) fn row(list: &Rc<ListKind>, index: usize, row: &dyn Any) -> Self {
         let way = Way::Row(Rc::clone(list), index.into());
-        Self::turn(way, list.owned_id(row))
+        Self::turn(way, list.name(row))
     }
 
     pub(super) fn inside(step: &dyn AnyInside, value: Option<&dyn Any>) -> Self {
@@ -166,7 +166,7 @@ impl Path {
             let row = |list: Rc<ListKind>, index: usize| {
                 let mut id = None;
                 peek(route[depth - 1], &mut |rows| {
-                    id = (list.verbs.item(rows, index)).and_then(|row| list.owned_id(row));
+                    id = (list.verbs.item(rows, index)).and_then(|row| list.name(row));
                 });
                 Hop::turn(Way::Row(list, index.into()), id)
             };

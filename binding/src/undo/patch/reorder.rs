@@ -30,7 +30,7 @@ impl Reorder {
         let is_moved = |place: &usize| sources[*place] != *place;
         let from = (0..sources.len()).find(is_moved)?;
         let places = from..(0..sources.len()).rfind(is_moved)? + 1;
-        let hash = |place| kind.id(view(start + place)?).map(hash);
+        let hash = |place| Some(hash(Id::Declared(kind.declared_id(view(start + place)?)?)));
         let mut hashes: Vec<_> = places.clone().map_while(hash).collect();
         hashes.shrink_to_fit();
         Some(Self {

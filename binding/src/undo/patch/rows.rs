@@ -5,7 +5,7 @@ use std::any::Any;
 use foldhash::HashSet;
 use keyway_lens::Key;
 
-use super::kind::{Id, ListKind};
+use super::kind::ListKind;
 use super::reorder::Reorder;
 use super::search::{Rows, Search};
 use super::shadow::Tag;
@@ -47,7 +47,7 @@ pub(super) struct Gap {
 impl Known {
     pub(super) fn new(kind: &ListKind, row: &dyn Any, index: usize) -> Self {
         Self {
-            id: kind.owned_id(row),
+            id: kind.name(row),
             tag: None,
             overwrites: 0,
             index,
@@ -61,7 +61,8 @@ impl Known {
 
     /// Whether others have put another value in the row, which has no id to say that it is the same.
     pub(super) fn is_overwritten(&self, rows: Rows<'_>) -> bool {
-        let tagged = self.tag.zip(rows.shadow).filter(|_| self.id.is_none());
+        let lacks_ids = rows.get(0).is_some_and(|row| rows.kind.id(row).is_none());
+        let tagged = self.tag.zip(rows.shadow).filter(|_| lacks_ids);
         tagged.is_some_and(|(tag, shadow)| shadow.ledger().overwrites(tag) != self.overwrites)
     }
 }
@@ -94,7 +95,7 @@ impl RowsAction {
     pub(super) fn lacks_ids(&self, kind: &ListKind) -> bool {
         match self {
             Self::Insert(runs) => (runs.iter().flat_map(|(_, run)| run).next())
-                .is_some_and(|row| kind.id(&*row.value).is_none()),
+                .is_some_and(|row| kind.declared_id(&*row.value).is_none()),
             Self::Remove(rows) => rows.first().is_some_and(|row| row.id.is_none()),
             Self::Move(row, _) | Self::Reorder(Reorder { first: row, .. }) => row.id.is_none(),
         }
@@ -103,20 +104,18 @@ impl RowsAction {
 
 /// Takes out of `runs` the rows whose `#[keyway(id)]` someone else has brought back to `rows`.
 pub(super) fn drop_returned(runs: &mut [(Gap, Vec<Absent>)], rows: Rows<'_>) {
-    fn declared<'a>(kind: &ListKind, row: &'a dyn Any) -> Option<&'a dyn Key> {
-        match kind.id(row)? {
-            Id::Declared(id) => Some(id),
-            _ => None,
-        }
-    }
-
     let coming = runs.iter().flat_map(|(_, run)| run);
     let coming: HashSet<_> = coming
-        .map_while(|row| declared(rows.kind, &*row.value))
+        .map_while(|row| rows.kind.declared_id(&*row.value))
         .collect();
-    let ids = (0..).map_while(|index| declared(rows.kind, rows.get(index)?));
+    let ids = (0..).map_while(|index| rows.kind.declared_id(rows.get(index)?));
     let returned: HashSet<_> = ids.filter(|id| coming.contains(id)).collect();
     for (_, run) in runs {
-        run.retain(|row| !declared(rows.kind, &*row.value).is_some_and(|id| returned.contains(id)));
+        run.retain(|row| {
+            !rows
+                .kind
+                .declared_id(&*row.value)
+                .is_some_and(|id| returned.contains(id))
+        });
     }
 }

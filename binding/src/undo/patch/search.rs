@@ -43,7 +43,7 @@ impl<'a> Rows<'a> {
 
     pub(super) fn id(self, index: usize) -> Option<Id<'a>> {
         let tag = || Some(Id::Tag(self.shadow?.ledger().get(index)?));
-        self.kind.id(self.get(index)?).or_else(tag)
+        (self.kind.declared_id(self.get(index)?).map(Id::Declared)).or_else(tag)
     }
 
     fn has(self, index: usize, id: &dyn Key) -> bool {

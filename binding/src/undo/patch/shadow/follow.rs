@@ -6,7 +6,7 @@ use std::rc::Weak;
 use super::{Effort, Part, Shadow, Shadows, Tag};
 use crate::graph::nested;
 use crate::list::{ListEdit, swap_moves};
-use crate::undo::patch::kind::{ListKind, alike, ops_of, unwrapped};
+use crate::undo::patch::kind::{Id, ListKind, alike, ops_of, unwrapped};
 use crate::undo::patch::pairing::{Guess, Pairing};
 use crate::undo::patch::search::Rows;
 use crate::undo::patch::splice::destinations;
@@ -127,17 +127,21 @@ impl Shadows {
 
     /// Gives back their tags to the rows at `came` that have been here before.
     fn welcome(&self, shadow: &Shadow, rows: Rows<'_>, came: impl Iterator<Item = usize>) {
-        if !shadow.contents.borrow().has_rows_away {
+        if shadow.contents.borrow().away.is_none() {
             return;
         }
+        let mut back = Vec::new();
         for (index, row) in came.filter_map(|index| Some((index, rows.get(index)?))) {
-            let id = rows.kind.owned_id(row);
-            if let Some(child) = id.and_then(|id| shadow.disown(&Part::Away(id))) {
-                let tag = shadow.contents.borrow_mut().ledger.tag(index);
-                shadow.adopt(Part::Row(tag), &child);
+            let take = |id: Id<'_>| shadow.contents.borrow_mut().away.as_mut()?.remove(&*id);
+            let Some(tag) = rows.kind.id(row).and_then(take) else {
+                continue;
+            };
+            back.push((index, tag));
+            if let Some(child) = shadow.part(&Part::Row(tag)) {
                 self.settle(&child, row);
             }
         }
+        shadow.contents.borrow_mut().ledger.put(&back);
     }
 }
 
@@ -150,18 +154,19 @@ impl Shadow {
         owner == Some(value.type_id())
     }
 
-    /// Others took out `row`. If it has an id, the tags inside it wait for it to come back.
+    /// Others took out `row`. If it has an id, its tags wait for it to come back.
     fn part_with(&self, tag: Tag, kind: &ListKind, row: Option<&dyn Any>) {
         self.contents.borrow_mut().ledger.forget(tag);
-        let child = self.disown(&Part::Row(tag));
-        if let Some((child, row)) = child.zip(row)
-            && let Some(id) = kind.owned_id(row)
-        {
-            if !child.is_behind() {
-                child.fall_behind(row, kind.row_ops);
-            }
-            self.adopt(Part::Away(id), &child);
-            self.contents.borrow_mut().has_rows_away = true;
+        let Some((row, id)) = row.and_then(|row| Some((row, kind.id(row)?))) else {
+            return;
+        };
+        let child = self.part(&Part::Row(tag));
+        if let Some(child) = child.as_ref().filter(|child| !child.is_behind()) {
+            child.fall_behind(row, kind.row_ops);
+        }
+        if child.is_some() || matches!(id, Id::Chosen(_)) {
+            let away = &mut self.contents.borrow_mut().away;
+            away.get_or_insert_default().insert(id.into_owned(), tag);
         }
     }
 }

@@ -52,18 +52,19 @@ pub(crate) struct Shadow {
 pub(super) struct Contents {
     ledger: Ledger,
     children: HashMap<Part, Weak<Shadow>>,
-    has_rows_away: bool,
+    /// The rows with ids that others took out, and may bring back.
+    away: Option<Box<Away>>,
     /// The value that all of this is true of, if the place may hold another by now.
     last_seen: Option<Box<(Box<dyn Any>, ValueOps)>>,
 }
+
+type Away = HashMap<Box<dyn Key>, Tag>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Part {
     Member(&'static str),
     Key(Box<dyn Key>),
     Row(Tag),
-    /// A row with this id, which others took out and may bring back.
-    Away(Box<dyn Key>),
 }
 
 impl Shadows {
@@ -132,10 +133,6 @@ impl Shadow {
             children.reserve(children.len());
         }
         children.insert(part, Rc::downgrade(child));
-    }
-
-    fn disown(&self, part: &Part) -> Option<Rc<Self>> {
-        self.contents.borrow_mut().children.remove(part)?.upgrade()
     }
 
     pub(super) fn is_behind(&self) -> bool {

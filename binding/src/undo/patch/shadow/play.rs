@@ -24,7 +24,7 @@ impl Shadows {
             return rows.1.play(&mut target.contents.borrow_mut().ledger);
         }
         let left = target.contents.replace(returning.unwrap_or_default());
-        if !left.ledger.is_empty() || !left.children.is_empty() {
+        if !left.ledger.is_empty() || left.away.is_some() || !left.children.is_empty() {
             (edit.shadow, edit.tags_of_value) = (Some(target), Some(Box::new(left)));
         }
     }
