@@ -68,17 +68,19 @@ pub mod prelude {
 pub mod __private {
     pub use inventory;
 
+    pub use crate::__register_usual_ids as register_usual_ids;
     pub use crate::kind::{ReadOnly, Writable};
     pub use crate::literal::expansion::*;
     pub use crate::members::Project;
     pub use crate::offset::{Fields, Stored, TypeList};
+    pub use crate::shape::id::{GenericId, IdField, WithId};
     pub use crate::shape::probe::{Probe, ProbeFallback, Probed};
     pub use crate::shape::registry::{Derived, Registration};
     pub use crate::shape::{Shape, Typed};
     pub use crate::step::Field;
     pub use crate::step::numbered::*;
     pub use crate::{
-        Identifiable, KeyPath, KeyPaths, Label, Literal, PathError, TypeOf, WritableKeyPath,
+        Identifiable, Key, KeyPath, KeyPaths, Label, Literal, PathError, TypeOf, WritableKeyPath,
     };
     pub use crate::{kind, members, record, shape, step};
 }

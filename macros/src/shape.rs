@@ -21,11 +21,20 @@ pub(crate) fn mentions<'a>(
     let mut found = Mentioned {
         seen: SCALARS.iter().map(ToString::to_string).collect(),
         types: Vec::new(),
+        arguments: HashSet::new(),
     };
     for ty in types {
         found.visit_type(ty);
     }
-    let types = found.types;
+    // Only an argument can be the type of an id that another derive knows as a parameter.
+    let keys = found
+        .types
+        .iter()
+        .map(|(ty, text)| match found.arguments.contains(text) {
+            true => quote!(#private::Probe::<#ty>::KEY),
+            false => quote!(::core::option::Option::None),
+        });
+    let types = found.types.iter().map(|(ty, _)| ty).collect::<Vec<_>>();
     quote! {
         shape.mention(&[#(#private::Probed(
             #private::Probe::<#types>::TYPE,
@@ -33,6 +42,8 @@ pub(crate) fn mentions<'a>(
             #private::Probe::<#types>::DEBUG,
             #private::Probe::<#types>::OPS,
             #private::Probe::<#types>::OPTIONALS,
+            #private::Probe::<#types>::ID,
+            #keys,
         )),*]);
     }
 }
@@ -58,13 +69,17 @@ pub(crate) fn extension<'a>(
 
 struct Mentioned<'a> {
     seen: HashSet<String>,
-    types: Vec<&'a Type>,
+    /// Each type, with its text.
+    types: Vec<(&'a Type, String)>,
+    /// The text of each generic argument.
+    arguments: HashSet<String>,
 }
 
 impl<'a> Visit<'a> for Mentioned<'a> {
     fn visit_type(&mut self, ty: &'a Type) {
-        if self.seen.insert(ty.to_token_stream().to_string()) {
-            self.types.push(ty);
+        let text = ty.to_token_stream().to_string();
+        if self.seen.insert(text.clone()) {
+            self.types.push((ty, text));
             // The types inside a function or a trait object may name lifetimes that only it binds.
             if matches!(
                 ty,
@@ -83,6 +98,7 @@ impl<'a> Visit<'a> for Mentioned<'a> {
             .chars()
             .all(|c| c.is_uppercase() || c.is_numeric() || c == '_')
         {
+            self.arguments.insert(text);
             visit::visit_generic_argument(self, argument);
         }
     }

@@ -5,6 +5,7 @@ mod collections;
 mod depth;
 mod equality;
 mod fragile;
+mod generic_ids;
 mod identity;
 mod lending;
 mod lists;

@@ -8,8 +8,8 @@ use keyway_lens::step::{AnyInside, AnyStep, Form, Step};
 
 use super::sources::{Entry, Member};
 use crate::graph::{Memo, Source, track};
-use crate::place::{At, Location, Place, Watch};
-use crate::state::clone_any;
+use crate::place::{At, Link, Location, Place, Watch};
+use crate::state::{clone_any, declared_id};
 
 #[inline(always)]
 #[track_caller]
@@ -47,12 +47,34 @@ fn follow<S: Step<Value: Clone> + 'static>(
     watch: Watch,
 ) -> Result<Place<S::Value>, PathError> {
     step.introduce();
+    if S::PASSES_GENERIC {
+        learn_id(from.at());
+    }
     if let Some(field) = step.stored().and_then(|offset| from.field(offset)) {
         return Ok(field);
     }
     let end = walk(from.at(), &|visit| step.forms(visit), watch)?;
     end.at().hold(clone_any::<S::Value>);
     Ok(Place::new(end.at(), from.carried()))
+}
+
+/// Binds the payload around `at` to its id, if the shape of its type was unknown until now.
+#[inline]
+fn learn_id(at: At<'_>) {
+    let mut anchor = at.anchor();
+    while let Link::Inside(link) = anchor.link() {
+        if link.step.is_payload() {
+            let payload = At::whole(anchor);
+            if link.id().is_none() && payload.ty().shape().is_some_and(Shape::has_id) {
+                let id = payload.lend(|value| Some(declared_id(value)?.boxed()));
+                if let Some(id) = id.flatten() {
+                    link.id.get_or_init(|| id);
+                }
+            }
+            return;
+        }
+        anchor = link.branch.at().anchor();
+    }
 }
 
 type Forms<'a> = &'a dyn Fn(&mut dyn FnMut(Form));
@@ -94,8 +116,8 @@ fn inside(at: At<'_>, step: Rc<dyn AnyInside>, watch: Watch) -> Result<Location,
     at.anchor().refresh_for_read();
     let id = |parent: &dyn std::any::Any| {
         let value = step.find(parent)?;
-        let shape = step.is_payload().then(|| Shape::of_value(value)).flatten();
-        Ok(shape.and_then(|shape| shape.id(value)).map(|id| id.boxed()))
+        let id = step.is_payload().then(|| declared_id(value)).flatten();
+        Ok(id.map(|id| id.boxed()))
     };
     let (id, found) = match at.lend(id).unwrap_or(Err(PathError::Absent)) {
         Ok(id) => (id, Ok(())),

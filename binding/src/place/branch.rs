@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
@@ -52,10 +53,10 @@ impl Branch {
     ) -> Rc<Anchor> {
         let mut has_twin = step.position().is_some() && !self.tables.borrow().is_empty();
         for (anchor, link) in self.insides_by(&*step).iter().filter_map(with_link) {
-            if link.id == id {
+            if link.id() == id.as_deref() {
                 return Rc::clone(anchor);
             }
-            has_twin |= link.id.is_none() || id.is_none();
+            has_twin |= link.id().is_none() || id.is_none();
         }
         self.note_twin(has_twin);
         let hash = hash(&labels(&*step));
@@ -65,7 +66,7 @@ impl Branch {
         let link = InsideLink {
             branch: Rc::clone(self),
             step,
-            id,
+            id: id.map(OnceCell::from).unwrap_or_default(),
         };
         let site = Site::beneath(self.at(), nesting, ty, Link::Inside(link));
         let anchor = Anchor::child(self.at().anchor, site, Seat::none(), present);

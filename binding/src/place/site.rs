@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use keyway_lens::Key;
@@ -30,8 +31,14 @@ pub(crate) enum Link {
 pub(crate) struct InsideLink {
     pub(crate) branch: Rc<Branch>,
     pub(crate) step: Rc<dyn AnyInside>,
-    /// The id that the payload must have to be this anchor's.
-    pub(crate) id: Option<Box<dyn Key>>,
+    /// The id that the payload must have to be this anchor's. That of a generic type may be found late.
+    pub(crate) id: OnceCell<Box<dyn Key>>,
+}
+
+impl InsideLink {
+    pub(crate) fn id(&self) -> Option<&dyn Key> {
+        self.id.get().map(Box::as_ref)
+    }
 }
 
 impl Site {

@@ -141,7 +141,9 @@ fn pass(
 fn may_change_id(at: At<'_>) -> bool {
     match at.anchor().link() {
         Link::Row(table) => table.minds(at.span()),
-        link => at.span().is_whole() && matches!(link, Link::Inside(inside) if inside.id.is_some()),
+        link => {
+            at.span().is_whole() && matches!(link, Link::Inside(inside) if inside.id().is_some())
+        }
     }
 }
 
@@ -156,7 +158,7 @@ fn follow_id(passage: Passage<'_>, locked: &Locked<'_>, old: Option<&dyn Any>, c
         }
         Link::Inside(inside) => {
             let new = locked.get(At::whole(anchor));
-            let Some(new) = new.filter(|new| !has_id(*new, inside.id.as_deref())) else {
+            let Some(new) = new.filter(|new| !has_id(*new, inside.id())) else {
                 return;
             };
             follow_inside(anchor, Some(old.unwrap_or(new)), Some(new));

@@ -80,7 +80,7 @@ fn follow_branch(branch: &Branch, old: Option<&dyn Any>, new: &dyn Any) {
 /// [`follow`], for an anchor that takes `new` only if it has the id that the anchor is bound to.
 pub(crate) fn follow_inside(anchor: &Rc<Anchor>, old: Option<&dyn Any>, new: Option<&dyn Any>) {
     let is_another = match (anchor.link(), new) {
-        (Link::Inside(link), Some(new)) => link.id.is_some() && !has_id(new, link.id.as_deref()),
+        (Link::Inside(link), Some(new)) => link.id().is_some() && !has_id(new, link.id()),
         _ => false,
     };
     if is_another {

@@ -102,6 +102,7 @@ impl<Root: 'static, Value: 'static, K: Kind> Step for TypedKeyPath<Root, Value, 
     type Root = Root;
     type Value = Value;
     type Kind = K;
+    const PASSES_GENERIC: bool = true;
 
     #[inline]
     fn read<Out>(&self, root: &Root, reader: impl FnOnce(&Value) -> Out) -> Result<Out, PathError> {

@@ -8,8 +8,7 @@ use std::sync::{Arc, Mutex, RwLock};
 use arc_swap::ArcSwap;
 
 use super::{Identifiable, PointerMembers, Project, ProjectCase, Via, wrap};
-use crate::shape::{Layout, Shape};
-use crate::step::{Fixed, InPlace, Owned, Pointee, Step};
+use crate::step::{Fixed, InPlace, Pointee, Step};
 use crate::{KeyPath, KeyPaths, Literal};
 
 impl<Host: Project<Through, Output: Project<S>>, Through: Fixed, S> Project<S>
@@ -95,13 +94,9 @@ macro_rules! reference {
     };
 }
 
-fn describe_owned<Pointer: Owned + 'static>(shape: &mut Shape) {
-    shape.set_layout(Layout::Pointer(Layout::inside::<Pointee<Pointer>>()));
-}
-
 macro_rules! owned {
     ([$($bounds:tt)*] $pointer:ty) => {
-        __pointer!([$($bounds)*] $pointer, InPlace<Pointee<$pointer>>, describe_owned::<Self>);
+        __pointer!([$($bounds)*] $pointer, InPlace<Pointee<$pointer>>, Pointee::<Self>::describe);
 
         impl<Id, T: Identifiable<Id> + $($bounds)*> Identifiable<Id> for $pointer {
             fn id_path() -> KeyPath<Self, Id>

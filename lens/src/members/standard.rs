@@ -1,6 +1,8 @@
 //! The members of scalars, text, `Option`, `Result` and sets.
 
 use std::collections::{BTreeSet, HashSet};
+use std::fmt::Debug;
+use std::hash::Hash;
 
 use super::{Project, ProjectCase, StdMembers};
 use crate::KeyPaths;
@@ -92,14 +94,18 @@ macro_rules! only_counted {
     )+};
 }
 
-/// Registers types that can be printed, copied and compared wherever they are met.
+fn key<T: KeyPaths + Clone + Eq + Hash + Debug + 'static>() -> Shape {
+    Probe::<T>::value(Probe::<T>::DESCRIBE, Probe::<T>::KEY)
+}
+
+/// Registers types that can be printed, copied, compared and be ids wherever they are met.
 macro_rules! scalars {
     (opaque: $($opaque:ty),+; text: $($text:ty),+) => {
         opaque!($($opaque),+);
         only_counted!($([] $text),+);
 
         inventory::submit!(crate::shape::registry::Registration(|shapes| {
-            shapes.extend([$(Probe::<$opaque>::complete(),)+ $(Probe::<$text>::complete(),)+]);
+            shapes.extend([$(key::<$opaque>(),)+ $(key::<$text>(),)+]);
             // A store's root may be a plain list of text, which no derive mentions.
             shapes.push(Probe::<Vec<String>>::complete());
         }));

@@ -4,6 +4,7 @@
 //! it records the answers for each type and for the types of its fields, and [`Type::shape`] finds
 //! them again. Naming a place, following an id and printing a value rest on this.
 
+pub(crate) mod id;
 pub(crate) mod probe;
 pub(crate) mod registry;
 mod runtime_type;
@@ -15,9 +16,9 @@ pub use runtime_type::Type;
 #[doc(hidden)]
 pub use runtime_type::Typed;
 
+use id::{AsKey, IdField};
 use probe::Probed;
 
-use crate::Key;
 use crate::collections::{AnyList, AnyMap};
 use crate::lookup::Names;
 use crate::offset::{FieldTable, raw};
@@ -79,8 +80,6 @@ impl ValueOps {
     }
 }
 
-type IdFn = fn(&dyn Any) -> Option<&dyn Key>;
-
 /// What is known about one type.
 #[derive(Clone)]
 pub struct Shape {
@@ -90,7 +89,9 @@ pub struct Shape {
     pub(crate) table: Option<FieldTable>,
     debug: Option<raw::Printer>,
     ops: Option<ValueOps>,
-    id: Option<(AnyField, IdFn)>,
+    id: Option<IdField>,
+    /// How a value of this type is itself an id.
+    as_key: Option<AsKey>,
     /// What probes found about this type and the types that its members mention.
     mentioned: &'static [Probed],
     pub(crate) names: Names,
@@ -105,6 +106,7 @@ impl Shape {
             debug: None,
             ops: None,
             id: None,
+            as_key: None,
             mentioned: &[],
             names: Names::default(),
         }
@@ -137,26 +139,9 @@ impl Shape {
         self.ops
     }
 
-    /// The `#[keyway(id)]` field of `value`, or of what `value` points to.
-    pub fn id<'a>(&self, value: &'a dyn Any) -> Option<&'a dyn Key> {
-        match (&self.id, &self.layout) {
-            (Some((field, as_key)), _) => as_key(field.find(value).ok()?),
-            (None, Layout::Pointer(pointee)) => {
-                pointee.value_type().shape()?.id(pointee.find(value).ok()?)
-            }
-            (None, _) => None,
-        }
-    }
-
     /// Says how the type holds other values.
     pub fn set_layout(&mut self, layout: Layout) {
         (self.layout, self.table) = (layout, None);
-    }
-
-    /// Says which field is the id.
-    #[doc(hidden)]
-    pub fn set_id(&mut self, field: AnyField, as_key: Option<IdFn>) {
-        self.id = as_key.map(|as_key| (field, as_key));
     }
 
     /// Sets what probes found out: about this type, and about those that its members mention.

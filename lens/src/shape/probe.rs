@@ -6,7 +6,8 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
-use super::{IdFn, Shape, Type, Typed, ValueOps};
+use super::id::{AsKey, GenericId, IdField};
+use super::{Shape, Type, Typed, ValueOps};
 use crate::lookup::{FromArguments, NamedSubscript, Optionals};
 use crate::offset::raw::Printer;
 use crate::step::{Fixed, Step, Subscript};
@@ -26,7 +27,11 @@ pub trait ProbeFallback {
     /// The type cannot be copied and compared.
     const OPS: Option<ValueOps> = None;
     /// The type cannot be an id.
-    const KEY: Option<IdFn> = None;
+    const KEY: Option<AsKey> = None;
+    /// The type is not a generic struct with an id.
+    const ID: Option<IdField> = None;
+    /// The struct cannot have that type of id.
+    const WITH_ID: Option<(&'static Type, IdField)> = None;
     /// The type cannot be copied.
     const OPTIONALS: Option<&'static Optionals> = None;
     /// The type is not a step.
@@ -59,7 +64,12 @@ impl<T: Clone + PartialEq + 'static> Probe<T> {
 
 impl<T: Key> Probe<T> {
     /// Views a value of the type as an id.
-    pub const KEY: Option<IdFn> = Some(|value| Some(value.downcast_ref::<T>()?));
+    pub const KEY: Option<AsKey> = Some(|value| Some(value.downcast_ref::<T>()?));
+}
+
+impl<T: GenericId> Probe<T> {
+    /// The id field of a generic struct.
+    pub const ID: Option<IdField> = Some(T::FIELD);
 }
 
 impl<T: Clone + 'static> Probe<T> {
@@ -82,13 +92,15 @@ where
 
 impl<T: Clone + PartialEq + Debug + 'static> Probe<T> {
     /// The shape of a type that can be printed, copied and compared.
-    pub(crate) fn value(describe: Option<fn(&mut Shape)>) -> Shape {
+    pub(crate) fn value(describe: Option<fn(&mut Shape)>, as_key: Option<AsKey>) -> Shape {
         let probed = Probed(
             Self::TYPE,
             describe,
             Self::DEBUG,
             Self::OPS,
             Self::OPTIONALS,
+            None,
+            as_key,
         );
         probed.shape().expect("the type has a size")
     }
@@ -98,7 +110,7 @@ impl<T: Clone + PartialEq + Debug + 'static> Probe<T> {
     where
         T: KeyPaths,
     {
-        Self::value(Self::DESCRIBE)
+        Self::value(Self::DESCRIBE, None)
     }
 }
 
@@ -109,13 +121,17 @@ pub struct Probed(
     pub Option<Printer>,
     pub Option<ValueOps>,
     pub Option<&'static Optionals>,
+    pub Option<IdField>,
+    pub Option<AsKey>,
 );
 
 impl Probed {
     pub(super) fn shape(&self) -> Option<Shape> {
-        let &Self(of, describe, debug, ops, optionals) = self;
+        let &Self(of, describe, debug, ops, optionals, id, as_key) = self;
         let mut shape = Shape::built(of?, describe.unwrap_or(|_| {}));
         (shape.debug, shape.ops, shape.names.optionals) = (debug, ops, optionals);
+        shape.as_key = as_key;
+        shape.set_id(id);
         Some(shape)
     }
 }

@@ -40,17 +40,23 @@ pub(super) fn find(id: TypeId) -> Option<&'static Shape> {
 /// Makes the shape of `T` known, if it is generic and so could not be registered at the start.
 #[inline(always)]
 pub(crate) fn introduce<T: KeyPaths + 'static>() {
+    if !T::REGISTERED {
+        introduce_as::<T>(T::describe);
+    }
+}
+
+/// Makes the shape of `T` known as `describe` gives it.
+#[inline(always)]
+pub(crate) fn introduce_as<T: 'static>(describe: fn(&mut Shape)) {
     const SLOTS: usize = 32;
     thread_local! {
         static SEEN: [Cell<Option<TypeId>>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] };
     }
 
-    if !T::REGISTERED {
-        let id = TypeId::of::<T>();
-        let slot = FixedState::default().hash_one(id) as usize % SLOTS;
-        if SEEN.with(|seen| seen[slot].replace(Some(id))) != Some(id) {
-            learn(id, || Shape::built(Type::of::<T>(), T::describe));
-        }
+    let id = TypeId::of::<T>();
+    let slot = FixedState::default().hash_one(id) as usize % SLOTS;
+    if SEEN.with(|seen| seen[slot].replace(Some(id))) != Some(id) {
+        learn(id, || Shape::built(Type::of::<T>(), describe));
     }
 }
 
@@ -120,6 +126,8 @@ impl Shape {
                 shape.debug.is_some(),
                 shape.ops.is_some(),
                 shape.id.is_some(),
+                shape.id.is_some_and(|id| id.1.is_some()),
+                shape.as_key.is_some(),
             ]
         };
         let mut both = self.clone();
@@ -128,7 +136,8 @@ impl Shape {
         }
         both.debug = self.debug.or(other.debug);
         both.ops = self.ops.or(other.ops);
-        both.id = self.id.or(other.id);
+        both.as_key = self.as_key.or(other.as_key);
+        both.set_id(other.id);
         (both.names.absorb(&other.names) || known(&both) != known(self)).then_some(both)
     }
 }

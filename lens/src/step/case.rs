@@ -4,11 +4,12 @@
 use super::{Accessor, Computed, Inside, Maybe, Optional, stateless};
 use crate::kind::{Access, Target, Writable};
 use crate::offset::Invariant;
-use crate::{Label, Labels, PathError};
+use crate::shape::registry;
+use crate::{KeyPaths, Label, Labels, PathError};
 
 /// Case number `N` of an enum, with no field or one, or one field of a struct variant. The derive
 /// implements it.
-pub trait HasCase<const N: usize, Payload> {
+pub trait HasCase<const N: usize, Payload>: KeyPaths {
     /// The case's name in snake case.
     const NAME: &'static str;
     /// See [`Inside::IS_SOME`].
@@ -48,6 +49,14 @@ impl<Root: HasCase<N, Payload>, Payload, const N: usize> Inside for Case<Root, P
 
     fn label(&self) -> Option<Label<'_>> {
         Some(Label::Member(Root::NAME))
+    }
+
+    #[inline]
+    fn introduce()
+    where
+        Self: 'static,
+    {
+        registry::introduce::<Root>();
     }
 }
 

@@ -30,6 +30,7 @@ where
     type Root = Root;
     type Value = Value;
     type Kind = K;
+    const PASSES_GENERIC: bool = !Root::REGISTERED;
 
     #[inline(always)]
     fn read<Out>(&self, root: &Root, reader: impl FnOnce(&Value) -> Out) -> Result<Out, PathError> {

@@ -166,6 +166,14 @@ impl<I: Optional<Value: Clone>> Step for Maybe<I> {
         crate::shape::registry::introduce::<Self::Value>();
         visit(Form::Optional(Rc::new(Erased(self.clone()))));
     }
+
+    #[inline]
+    fn introduce(&self)
+    where
+        Self: 'static,
+    {
+        I::introduce();
+    }
 }
 
 impl<I: Optional<Value: Clone> + 'static> AnyOptional for Erased<Maybe<I>> {

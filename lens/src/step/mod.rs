@@ -38,6 +38,8 @@ pub trait Step: Clone {
     type Value;
     /// What the step may do.
     type Kind: Kind;
+    /// Whether the step may pass a field of a struct that only [`introduce`](Self::introduce) makes known.
+    const PASSES_GENERIC: bool = false;
 
     /// Lends the value to `reader`.
     fn read<Out>(

@@ -10,6 +10,7 @@ use arc_swap::ArcSwap;
 use super::{AnyComputed, Erased, FixedStep, Form, Inside, Step, stateless, typed};
 use crate::kind::{ReferenceWritable, Target};
 use crate::offset::Invariant;
+use crate::shape::{Layout, Shape, registry};
 use crate::{Label, Labels, PathError};
 
 /// A pointer that acts as a value: a write through it changes no other handle's pointee.
@@ -58,6 +59,21 @@ impl<Pointer: Owned> Inside for Pointee<Pointer> {
 
     fn label(&self) -> Option<Label<'_>> {
         Some(Label::Pointee)
+    }
+
+    #[inline]
+    fn introduce()
+    where
+        Self: 'static,
+    {
+        registry::introduce_as::<Pointer>(Self::describe);
+    }
+}
+
+impl<Pointer: Owned + 'static> Pointee<Pointer> {
+    /// Says that the type is this pointer.
+    pub(crate) fn describe(shape: &mut Shape) {
+        shape.set_layout(Layout::Pointer(Layout::inside::<Self>()));
     }
 }
 

@@ -65,6 +65,7 @@ impl<First: Step, Second: Step<Root = First::Value>> Step for Then<First, Second
     type Root = First::Root;
     type Value = Second::Value;
     type Kind = <Second::Kind as Kind>::After<First::Kind>;
+    const PASSES_GENERIC: bool = First::PASSES_GENERIC || Second::PASSES_GENERIC;
 
     #[inline(always)]
     fn read<Out>(

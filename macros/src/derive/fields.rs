@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 use syn::{Ident, Visibility};
 
 use super::parse::{Field, Item, Role};
-use super::{Pieces, docs};
+use super::{Pieces, docs, id};
 
 /// How many of `Field0`, `Field1` and so on the library has.
 const ALIASES: usize = 32;
@@ -39,7 +39,7 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &Ident) -> Pieces {
             });
         }
         if field.role == Role::Id {
-            pieces.extend(id(item, ty, &step, private));
+            pieces.extend(id::expand(item, ty, &step, private));
         }
     }
     pieces.extend(layout(item, fields, private));
@@ -89,34 +89,6 @@ fn layout(item: &Item, fields: &[Field], private: &Ident) -> Pieces {
             unsafe { shape.set_fields(<Self as #private::Typed>::TYPE, <Self as #private::Fields>::FIELDS, &[#(#runs),*], &[#(#read_only),*], &[#(#unnamed),*]) };
         }],
         types: fields.iter().map(|field| field.ty.clone()).collect(),
-        ..Pieces::default()
-    }
-}
-
-/// What the field `step`, of the type `ty`, adds as the id.
-fn id(item: &Item, ty: &syn::Type, step: &TokenStream, private: &Ident) -> Pieces {
-    let owner = &item.owner;
-    let (impl_generics, _, where_clause) = item.generics.split_for_impl();
-    // A store's root may be a plain list of rows or an option of a pointer, which no derive mentions.
-    let holders = [
-        quote!(vec::Vec),
-        quote!(boxed::Box),
-        quote!(rc::Rc),
-        quote!(sync::Arc),
-    ];
-    let holders = holders.iter().filter(|_| item.generics.params.is_empty());
-    Pieces {
-        impls: vec![quote! {
-            #[automatically_derived]
-            impl #impl_generics #private::Identifiable<#ty> for #owner #where_clause {
-                #[inline]
-                fn id_path() -> #private::KeyPath<Self, #ty> where Self: 'static {
-                    #private::Literal::new(<#step as #private::step::Fixed>::NEW).into()
-                }
-            }
-        }],
-        describe: vec![quote!(shape.set_id(<#step>::ERASED, #private::Probe::<#ty>::KEY);)],
-        types: (holders.map(|holder| syn::parse_quote!(::std::#holder<#owner>))).collect(),
         ..Pieces::default()
     }
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod fields;
+mod id;
 mod parse;
 
 use proc_macro2::TokenStream;

@@ -1,0 +1,100 @@
+//! How a shape finds the `#[keyway(id)]` of a value.
+//!
+//! Only code that names a type in full can tell that it is a [`Key`]. Where the id's type is a
+//! parameter, the derive cannot, so the answer comes from another derive that mentions the struct or
+//! that type, or from the list of the usual ids here.
+
+use std::any::Any;
+
+use super::probe::Probe;
+use super::{Layout, Shape, Type};
+use crate::Key;
+use crate::step::{AnyField, AnyInside};
+
+/// Views a value as an id.
+pub(super) type AsKey = fn(&dyn Any) -> Option<&dyn Key>;
+
+/// The id field of a struct.
+#[derive(Clone, Copy)]
+pub struct IdField(pub AnyField, pub Option<AsKey>);
+
+/// A generic struct whose id is a [`Key`]. The derive implements it.
+pub trait GenericId: 'static {
+    /// The id field.
+    const FIELD: IdField;
+}
+
+/// A struct whose one parameter is the type of its id. The derive implements it on a marker.
+pub trait WithId<Id> {
+    /// The struct.
+    type Struct: GenericId;
+}
+
+impl<Marker: WithId<Id>, Id> Probe<(Marker, Id)> {
+    /// The struct with that type of id, and its id field.
+    pub const WITH_ID: Option<(&'static Type, IdField)> =
+        Some((Type::of::<Marker::Struct>(), Marker::Struct::FIELD));
+}
+
+/// Registers the id of each struct that a [`WithId`] marker gives for the usual types of id.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __register_usual_ids {
+    ($marker:ty) => {
+        $crate::__private::register_usual_ids!(
+            $marker: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize,
+            &'static str, ::std::string::String
+        );
+    };
+    ($marker:ty: $($id:ty),+) => {
+        $crate::__private::inventory::submit!($crate::__private::Registration(|shapes| {
+            use $crate::__private::{Probe, ProbeFallback as _, Shape};
+            Shape::add_ids(shapes, &[$(Probe::<($marker, $id)>::WITH_ID),+]);
+        }));
+    };
+}
+
+impl Shape {
+    /// The `#[keyway(id)]` field of `value`, or of what `value` points to.
+    pub fn id<'a>(&self, value: &'a dyn Any) -> Option<&'a dyn Key> {
+        match &self.layout {
+            Layout::Pointer(pointee) => {
+                pointee.value_type().shape()?.id(pointee.find(value).ok()?)
+            }
+            _ => {
+                let (field, as_key) = self.id_field()?;
+                as_key(field.find(value).ok()?)
+            }
+        }
+    }
+
+    /// Whether [`id`](Self::id) finds one.
+    pub fn has_id(&self) -> bool {
+        match &self.layout {
+            Layout::Pointer(pointee) => pointee.value_type().shape().is_some_and(Self::has_id),
+            _ => self.id_field().is_some(),
+        }
+    }
+
+    fn id_field(&self) -> Option<(&AnyField, AsKey)> {
+        let IdField(field, as_key) = self.id.as_ref()?;
+        let of_its_type = || field.offset().value_type().shape()?.as_key;
+        Some((field, as_key.or_else(of_its_type)?))
+    }
+
+    /// Says which field is the id, unless more is known of that already.
+    #[doc(hidden)]
+    pub fn set_id(&mut self, id: Option<IdField>) {
+        let known = [self.id, id].into_iter().flatten();
+        self.id = known.max_by_key(|IdField(_, as_key)| as_key.is_some());
+    }
+
+    /// Adds a shape for each of `structs` that says only which field is the id.
+    #[doc(hidden)]
+    pub fn add_ids(shapes: &mut Vec<Self>, structs: &[Option<(&'static Type, IdField)>]) {
+        shapes.extend(structs.iter().flatten().map(|&(of, id)| Self {
+            id: Some(id),
+            ..Self::new(of)
+        }));
+    }
+}
