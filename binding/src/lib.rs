@@ -44,7 +44,7 @@ pub use views::{
 
 /// For code that builds on stores: undo, tracing, animators, and bridges to toolkits.
 pub mod extend {
-    pub use crate::graph::{Origin, current_origin, current_step, with_origin};
+    pub use crate::graph::{Origin, Postponed, Prompt, current_origin, current_step, with_origin};
     pub use crate::list::{ListEdit, longest_rising, rearrangement};
     pub use crate::undo::as_typing;
     pub use crate::write::{Change, Event, Listener, Told};

@@ -22,6 +22,7 @@ pub(crate) use memo::{Memo, Sent, Source, publish, publish_boxed};
 pub(crate) use names::Name;
 pub(crate) use observer::{Observer, Urgency};
 pub use once::with_observation_tracking;
+pub use runtime::postponed::{Postponed, Prompt};
 pub use runtime::{MAX_ROUNDS, batch, current_step};
 pub(crate) use runtime::{
     Panic, check_may_write, defer_panic, deferring_panic, is_deriving, is_settled, resume_deferred,

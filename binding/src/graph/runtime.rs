@@ -1,5 +1,7 @@
 //! Batches, and the rounds in which observers run when the outermost one ends.
 
+pub(crate) mod postponed;
+
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;

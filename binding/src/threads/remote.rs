@@ -9,9 +9,9 @@ use parking_lot::Mutex;
 
 use super::desk::{DESK, Destination, Link};
 use super::mailbox::{Job, RemoteError, Topic, WhenFull};
-use crate::graph::{Origin, current_origin, current_step, is_settled};
+use crate::graph::{Origin, Prompt, current_origin, current_step, is_settled};
 use crate::state::typed;
-use crate::{Binding, State, Subscription};
+use crate::{Binding, State};
 
 /// Writes to a binding from any thread.
 ///
@@ -44,7 +44,7 @@ struct Target {
     user_write: Cell<Option<(u64, u64)>>,
     /// Whether a change shows only once a getter has run.
     is_computed: bool,
-    watching: Subscription,
+    watching: Prompt,
 }
 
 impl<T: State> Remote<T> {
@@ -59,7 +59,8 @@ impl<T: State> Remote<T> {
                 is_computed: at.anchor().memo().is_some(),
                 watching: binding
                     .on_change(move || target.upgrade().iter().for_each(note_change))
-                    .named("Remote"),
+                    .named("Remote")
+                    .into(),
             }
         });
         Self {

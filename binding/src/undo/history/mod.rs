@@ -19,9 +19,9 @@ pub use typing::as_typing;
 pub(super) use typing::not_typing;
 
 use super::patch::{self, Fit, Manner, Mark, Path};
-use crate::graph::{Origin, with_origin};
+use crate::graph::{Origin, Prompt, with_origin};
 use crate::write::{self, Listener};
-use crate::{AnyBinding, Binding, ReadBinding, State, Subscription, batch, untracked};
+use crate::{AnyBinding, Binding, ReadBinding, State, batch, untracked};
 
 /// Undo and redo for all that the user writes at or beneath a binding.
 ///
@@ -50,7 +50,7 @@ struct Shared {
     recorder: Rc<Recorder>,
     steps: RefCell<Steps>,
     /// Puts what was written on the stack, once the batch has ended.
-    _filing: Subscription,
+    _filing: Prompt,
 }
 
 /// Makes one step of all that is written until it is dropped, such as a drag.
@@ -73,7 +73,7 @@ impl History {
                 }
             };
             Shared {
-                _filing: has_written.observe(file),
+                _filing: has_written.observe(file).into(),
                 recorder,
                 steps: RefCell::new(Steps::new()),
             }
