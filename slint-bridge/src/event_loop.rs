@@ -10,7 +10,8 @@ use slint::{Timer, TimerMode};
 /// About sixty frames a second. A timer, since the software renderer tells no one of its frames.
 const FRAME: Duration = Duration::from_millis(16);
 
-/// Has Slint's event loop apply the writes of `Remote`s, poll `Task`s and play animations.
+/// Has Slint's event loop apply the writes of `Remote`s, poll `Task`s, play animations, and run
+/// the observers of a widget's edit once the widget can be read.
 ///
 /// [`Bridge::new`](crate::Bridge::new) calls it. Call it yourself, once a window exists, only if
 /// you use no bridge. The first call on a thread replaces its drain waker and its frame hook; later
@@ -21,6 +22,7 @@ pub fn use_event_loop() {
         once.get_or_init(|| {
             set_drain_waker(wake);
             drive_frames();
+            crate::turn::enable();
         });
     });
 }

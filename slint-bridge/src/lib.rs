@@ -10,6 +10,7 @@ mod event_loop;
 mod inspector;
 mod mirror;
 mod model;
+mod turn;
 mod window;
 
 pub use event_loop::use_event_loop;
@@ -25,8 +26,9 @@ pub mod __private {
     pub use keyway_environment::StandardEntries;
     pub use keyway_lens::collections::List;
 
+    pub use crate::mirror::Visit;
     pub use crate::mirror::conversions::{OneOf, Parsed, ParsedWith, Plain, With};
-    pub use crate::mirror::fields::{Fields, Pass, build, follow, snapshot, write};
+    pub use crate::mirror::fields::{Fields, Pass, build, each_field, follow, snapshot, write};
     pub use crate::mirror::probe::{Blank, ById, Fallback, Probe};
     pub use crate::mirror::site::Site;
 

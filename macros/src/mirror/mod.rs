@@ -90,6 +90,9 @@ fn structure(
                 fn write(&self, shown: &Self, site: &__bridge::Site<'_, #target>) {
                     __bridge::write(self, shown, site)
                 }
+                fn each_field(&mut self, visit: __bridge::Visit<'_>) {
+                    __bridge::each_field::<#target, Self>(self, visit)
+                }
                 fn list<Items>(site: &__bridge::Site<'_, Items>) -> __bridge::Listed<Self>
                 where Items: __bridge::List<Item = #target> + __bridge::State {
                     (&__bridge::Probe::<#target>::NEW).list(site)

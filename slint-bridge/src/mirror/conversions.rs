@@ -8,7 +8,7 @@ use slint::SharedString;
 
 use super::site::Site;
 use super::text;
-use super::{Mirror, View};
+use super::{Mirror, View, Visit};
 
 /// Converts between a member of type `T` and a field of type `Field`.
 #[diagnostic::on_unimplemented(
@@ -21,6 +21,13 @@ pub trait Conversion<T, Field> {
     fn follow(&self, site: &Site<'_, T>) -> Field;
     /// As [`Mirror::write`].
     fn write(&self, field: &Field, shown: &Field, site: &Site<'_, T>);
+    /// As [`Mirror::each_field`].
+    fn each_field(&self, field: &mut Field, visit: Visit<'_>)
+    where
+        Field: 'static,
+    {
+        visit(field);
+    }
 }
 
 /// By the field's own [`Mirror`]. The macro names a type after the field and gives it this trait,
@@ -35,6 +42,10 @@ impl<Name: Plain, T: State, Field: Mirror<T>> Conversion<T, Field> for Name {
 
     fn write(&self, field: &Field, shown: &Field, site: &Site<'_, T>) {
         field.write(shown, site);
+    }
+
+    fn each_field(&self, field: &mut Field, visit: Visit<'_>) {
+        field.each_field(visit);
     }
 }
 

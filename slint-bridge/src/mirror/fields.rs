@@ -5,7 +5,7 @@ use slint::SharedString;
 
 use super::conversions::Conversion;
 use super::site::{Kept, MemberPath, Site};
-use super::{View, keys, text};
+use super::{View, Visit, keys, text};
 
 /// A Slint struct whose fields show members of `T`.
 pub trait Fields<T>: View {
@@ -16,11 +16,18 @@ pub trait Fields<T>: View {
     fn visit(pass: &mut Pass<'_, T, Self>);
 }
 
-/// One walk over the fields: it fills `view`, or else writes where that differs from `shown`.
+/// One walk over the fields of `view`.
 pub struct Pass<'a, T, V> {
-    site: &'a Site<'a, T>,
     view: V,
-    shown: Option<V>,
+    job: Job<'a, T, V>,
+}
+
+enum Job<'a, T, V> {
+    /// Fills the view.
+    Follow(&'a Site<'a, T>),
+    /// Writes where the view differs from the one that was shown.
+    Write(&'a Site<'a, T>, V),
+    Visit(Visit<'a>),
 }
 
 impl<'a, T: State, V: Fields<T>> Pass<'a, T, V> {
@@ -32,12 +39,16 @@ impl<'a, T: State, V: Fields<T>> Pass<'a, T, V> {
         path: P,
         conversion: impl Conversion<P::Value, Field>,
     ) {
-        let (site, kept) = (self.site, self.kept(index));
         let field = access(&mut self.view);
-        match self.shown.as_mut().map(access) {
-            None => *field = conversion.follow(&site.at(path, kept)),
-            Some(shown) if field != shown => conversion.write(field, shown, &site.at(path, kept)),
-            Some(_) => {}
+        let member = |site: &'a Site<'a, T>| site.at(path, Self::kept(site, index));
+        match &mut self.job {
+            Job::Follow(site) => *field = conversion.follow(&member(site)),
+            Job::Write(site, shown) => {
+                if field != access(shown) {
+                    conversion.write(field, access(shown), &member(site));
+                }
+            }
+            Job::Visit(visit) => conversion.each_field(field, visit),
         }
     }
 
@@ -48,23 +59,25 @@ impl<'a, T: State, V: Fields<T>> Pass<'a, T, V> {
         access: fn(&mut V) -> &mut SharedString,
         path: P,
     ) {
-        if self.shown.is_none() {
-            *access(&mut self.view) = text::error(&self.site.at(path, self.kept(index)));
+        if let Job::Follow(site) = self.job {
+            *access(&mut self.view) = text::error(&site.at(path, Self::kept(site, index)));
         }
     }
 
     /// The field that says which place the view shows.
     pub fn key(&mut self, index: usize, access: fn(&mut V) -> &mut i32) {
-        let make = || keys::Key::of(self.site.binding().erased());
-        *access(&mut self.view) = self.kept(index).once(make).number();
+        if let Job::Follow(site) = self.job {
+            let make = || keys::Key::of(site.binding().erased());
+            *access(&mut self.view) = Self::kept(site, index).once(make).number();
+        }
     }
 
-    fn kept(&self, index: usize) -> &'a Kept {
-        self.site.kept.field(index, V::COUNT)
+    fn kept(site: &Site<'a, T>, index: usize) -> &'a Kept {
+        site.kept.field(index, V::COUNT)
     }
 
-    fn run(site: &'a Site<'a, T>, view: V, shown: Option<V>) -> V {
-        let mut pass = Self { site, view, shown };
+    fn run(view: V, job: Job<'a, T, V>) -> V {
+        let mut pass = Self { view, job };
         V::visit(&mut pass);
         pass.view
     }
@@ -72,12 +85,17 @@ impl<'a, T: State, V: Fields<T>> Pass<'a, T, V> {
 
 /// The view of the value at `site`.
 pub fn follow<T: State, V: Fields<T>>(site: &Site<'_, T>) -> V {
-    Pass::run(site, V::default(), None)
+    Pass::run(V::default(), Job::Follow(site))
 }
 
 /// Writes the fields in which `view` differs from `shown`.
 pub fn write<T: State, V: Fields<T>>(view: &V, shown: &V, site: &Site<'_, T>) {
-    Pass::run(site, view.clone(), Some(shown.clone()));
+    Pass::run(view.clone(), Job::Write(site, shown.clone()));
+}
+
+/// Visits the fields of `view` that show a member, and those of the structs among them.
+pub fn each_field<T: State, V: Fields<T>>(view: &mut V, visit: Visit<'_>) {
+    *view = Pass::run(std::mem::take(view), Job::Visit(visit));
 }
 
 /// The view of a value that is in no store.

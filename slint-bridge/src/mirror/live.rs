@@ -2,15 +2,17 @@ use std::rc::Rc;
 
 use keyway_binding::{Bindable, ReadBinding, State, batch, derived, untracked};
 
-use super::Mirror;
 use super::site::{Kept, Site};
+use super::{Mirror, Visit};
 
 type Write<V> = Box<dyn Fn(&V, &V)>;
+type EachField<V> = Box<dyn Fn(&mut V, Visit<'_>)>;
 
 /// A view that follows a binding, and takes edits back to it.
 pub(crate) struct Live<V> {
     pub(crate) view: ReadBinding<V>,
     write: Write<V>,
+    each_field: EachField<V>,
 }
 
 impl<V: State> Live<V> {
@@ -19,6 +21,7 @@ impl<V: State> Live<V> {
         Self {
             view: derived(show),
             write: Box::new(write),
+            each_field: Box::new(|_, _| ()),
         }
     }
 
@@ -32,14 +35,18 @@ impl<V: State> Live<V> {
     {
         let shown = Rc::new((binding.clone(), Kept::default()));
         let edited = Rc::clone(&shown);
-        Self::new(
+        let live = Self::new(
             move || {
                 let mut view = V::follow(&Site::new(&shown.0, &shown.1));
                 finish(&shown.0, &mut view);
                 view
             },
             move |view, base| view.write(base, &Site::new(&edited.0, &edited.1)),
-        )
+        );
+        Self {
+            each_field: Box::new(V::each_field),
+            ..live
+        }
     }
 
     /// This view, with `part` in one of its fields.
@@ -49,7 +56,11 @@ impl<V: State> Live<V> {
         part: Live<Part>,
     ) -> Self {
         let (whole, shown) = (self.view, part.view);
-        Self::new(
+        let each_field: EachField<V> = Box::new(move |view, visit| {
+            (self.each_field)(view, visit);
+            (part.each_field)(access(view), visit);
+        });
+        let live = Self::new(
             move || {
                 let mut view = whole.get();
                 *access(&mut view) = shown.get();
@@ -59,7 +70,21 @@ impl<V: State> Live<V> {
                 (self.write)(view, base);
                 (part.write)(access(&mut view.clone()), access(&mut base.clone()));
             },
-        )
+        );
+        Self { each_field, ..live }
+    }
+
+    pub(crate) fn each_field(&self, view: &mut V, visit: Visit<'_>) {
+        (self.each_field)(view, visit);
+    }
+
+    /// The fields of `view` that have the type `Field`.
+    pub(crate) fn fields<Field: State>(&self, view: &V) -> Vec<Field> {
+        let mut found = Vec::new();
+        self.each_field(&mut view.clone(), &mut |field| {
+            found.extend(field.downcast_ref().cloned())
+        });
+        found
     }
 
     pub(crate) fn now(&self) -> V {

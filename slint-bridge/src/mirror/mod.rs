@@ -2,7 +2,9 @@
 
 mod containers;
 pub(crate) mod conversions;
+mod edit;
 pub(crate) mod fields;
+mod guide;
 mod keys;
 mod live;
 pub(crate) mod probe;
@@ -10,11 +12,14 @@ mod scalars;
 pub(crate) mod site;
 mod text;
 
+use std::any::Any;
+
 use keyway_binding::{ForEach, State};
 use keyway_lens::collections::List;
 use slint::ModelRc;
 
 use crate::model;
+pub(crate) use edit::Edit;
 pub use keys::{RowKey, binding_of, read_binding_of};
 pub(crate) use live::Live;
 use site::{Either, Site};
@@ -23,6 +28,9 @@ use site::{Either, Site};
 pub trait View: State + Default {}
 
 impl<T: State + Default> View for T {}
+
+/// Is given each field of a view that is not itself a struct.
+pub type Visit<'a> = &'a mut dyn FnMut(&mut dyn Any);
 
 /// A Slint type that can show a `T`.
 ///
@@ -69,6 +77,12 @@ pub trait Mirror<T: State>: View {
     #[doc(hidden)]
     fn write(&self, shown: &Self, site: &Site<'_, T>) {
         site.set_if_edited(self, shown, Self::parse);
+    }
+
+    /// Visits the view's fields, or the view itself if it is not a struct.
+    #[doc(hidden)]
+    fn each_field(&mut self, visit: Visit<'_>) {
+        visit(self);
     }
 
     /// The model of a list of `T`.

@@ -5,6 +5,7 @@
 
 mod lazy;
 mod notices;
+mod pin;
 mod shown;
 mod source;
 

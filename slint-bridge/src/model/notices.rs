@@ -64,20 +64,43 @@ pub(super) fn staying(journeys: &[Journey], lengths: Lengths, is_typing: bool) -
 }
 
 /// The notices, from the top of the list down.
-pub(super) fn notices(journeys: &[Journey], stays: &[bool], lengths: Lengths) -> Vec<Notice> {
+pub(super) fn notices(
+    journeys: &[Journey],
+    stays: &[bool],
+    lengths: Lengths,
+    is_typing: bool,
+) -> Vec<Notice> {
     let mut notices = Notices::default();
     let (mut old, mut new, mut first) = (0, 0, 0);
     for (index, row) in journeys.iter().enumerate() {
         if let Some(to) = row.to.filter(|_| stays[index]) {
-            notices.gap(old..row.from, new..to, &journeys[first..index], false);
+            let gap = if is_typing && old == 0 {
+                Gap::Held
+            } else {
+                Gap::Inner
+            };
+            notices.gap(old..row.from, new..to, &journeys[first..index], gap);
             (old, new, first) = (row.from + 1, to + 1, index + 1);
         }
     }
-    notices.gap(old..lengths.old, new..lengths.new, &journeys[first..], true);
+    notices.gap(
+        old..lengths.old,
+        new..lengths.new,
+        &journeys[first..],
+        Gap::Last,
+    );
     notices.0
 }
 
 type Range = std::ops::Range<usize>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Gap {
+    /// Above a row that must not slide up the screen, so hidden rows go before shown ones do.
+    Held,
+    Inner,
+    Last,
+}
 
 #[derive(Default)]
 struct Notices(Vec<Notice>);
@@ -87,9 +110,13 @@ impl Notices {
     ///
     /// The shown rows that are `leaving` are replaced where they are. The number of hidden rows
     /// changes as far from the screen as it can, so that the screen holds still.
-    fn gap(&mut self, old: Range, new: Range, leaving: &[Journey], is_last: bool) {
-        let hidden = old.len() - leaving.len();
+    fn gap(&mut self, old: Range, new: Range, leaving: &[Journey], gap: Gap) {
+        let (hidden, is_last) = (old.len() - leaving.len(), gap == Gap::Last);
         let mut wanted = new.len().saturating_sub(hidden);
+        if gap == Gap::Held {
+            wanted = wanted.max(leaving.len().min(new.len()));
+        }
+        let surplus = hidden + wanted - new.len();
         let mut start = new.start;
         if hidden > 0 && !is_last {
             let extra = wanted.saturating_sub(leaving.len());
@@ -105,7 +132,6 @@ impl Notices {
             (wanted, lost) = (wanted - replaced, lost + run.len() - replaced);
         }
         self.add(new.end - wanted, wanted);
-        let surplus = hidden.saturating_sub(new.len());
         self.remove(if is_last { new.end } else { new.start }, surplus);
     }
 
@@ -148,7 +174,12 @@ mod tests {
         };
         let journeys: Vec<_> = (500..520).map(journey).collect();
         let lengths = Lengths { old: MANY, new };
-        notices(&journeys, &staying(&journeys, lengths, false), lengths)
+        notices(
+            &journeys,
+            &staying(&journeys, lengths, false),
+            lengths,
+            false,
+        )
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use keyway_binding::Subscription;
+use keyway_binding::extend::Prompt;
 
 use crate::mirror::Live;
 
@@ -17,7 +17,7 @@ pub(super) struct ShownRow<Row, V> {
     pub(super) view: RefCell<V>,
     /// False once Slint is known to have let go of the row.
     pub(super) is_wanted: Cell<bool>,
-    pub(super) watch: OnceCell<Subscription>,
+    pub(super) watch: OnceCell<Prompt>,
 }
 
 /// The rows in the order of their index. No borrow outlasts a call, since Slint calls back into a
@@ -35,6 +35,15 @@ impl<Row, V> Shown<Row, V> {
 
     pub(super) fn all(&self) -> Vec<Rc<ShownRow<Row, V>>> {
         self.0.borrow().iter().cloned().collect()
+    }
+
+    /// The rows that Slint may still have a use for.
+    pub(super) fn wanted(&self) -> Vec<Rc<ShownRow<Row, V>>> {
+        let rows = self.0.borrow();
+        rows.iter()
+            .filter(|row| row.is_wanted.get())
+            .cloned()
+            .collect()
     }
 
     pub(super) fn at(&self, index: usize) -> Option<Rc<ShownRow<Row, V>>> {

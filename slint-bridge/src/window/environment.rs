@@ -1,8 +1,9 @@
 //! The window's palette and its keyboard focus, as parts of the environment.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use keyway_binding::{Binding, untracked};
+use keyway_binding::{Binding, batch, untracked};
 use keyway_environment::prelude::*;
 use keyway_lens::prelude::*;
 use slint::StrongHandle;
@@ -13,8 +14,8 @@ use crate::Mirror;
 
 entries! {
     trait Palettes for EnvironmentValues {
-        /// Whether a window has said what the system's colour scheme is.
-        has_palette: bool = false,
+        /// The system's colour scheme, once a window has said what it is.
+        system_scheme: Option<ColorScheme> = None,
     }
 }
 
@@ -28,13 +29,16 @@ pub fn focus(scope: &Environment) -> Binding<bool> {
 impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
     /// Ties the window's `Palette` to the colour scheme of `scope`, which several windows can share.
     ///
-    /// What the palette reports is the default of the scope's whole tree. So the environment follows
-    /// the system until the app sets a scheme, and then the palette follows the app.
+    /// What the palette shows by itself is the default of the scope's whole tree. So the environment
+    /// follows the system, and while the app sets a scheme the palette follows the app.
+    ///
+    /// `get` and `on_change` give the scheme that the palette `shows`, and `set` sets its `scheme`:
     ///
     /// ```slint
     /// in-out property <ColorScheme> scheme <=> Palette.color-scheme;
+    /// out property <ColorScheme> shows: Palette.background.to-hsv().value < 0.5 ? ColorScheme.dark : ColorScheme.light;
     /// callback scheme-changed(ColorScheme);
-    /// changed scheme => { scheme-changed(scheme); }
+    /// changed shows => { scheme-changed(shows); }
     /// ```
     pub fn palette(
         &self,
@@ -43,37 +47,46 @@ impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
         on_change: impl FnOnce(&Ui, Box<dyn FnMut(PaletteScheme)>),
         scope: &Environment,
     ) {
-        let (path, has_palette) = (
-            keypath!(EnvironmentValues.color_scheme),
-            keypath!(EnvironmentValues.has_palette),
-        );
-        let (scheme, scope) = (scope.read(path), scope.clone());
-        let is_first = !untracked(|| scope.read(has_palette).get());
-        let reported = get(&self.ui);
-        match reported.parse() {
-            Some(reported) if is_first => scope.set_default(path, reported),
-            _ => {}
-        }
-        scope.set_default(has_palette, true);
-        let initial = untracked(|| scheme.get());
-        if !is_first && reported == PaletteScheme::Unknown {
-            set(&self.ui, PaletteScheme::show(&initial));
+        let scheme = scope.read(keypath!(EnvironmentValues.color_scheme));
+        let system = scope.read(keypath!(EnvironmentValues.system_scheme));
+        let reported = get(&self.ui).parse();
+        if untracked(|| system.get()).is_none() {
+            learn(scope, reported);
+        } else if reported.is_none() {
+            set(&self.ui, PaletteScheme::show(&untracked(|| scheme.get())));
         }
 
-        // Setting the palette ends its binding to the system, so that is put off for as long as can be.
-        let drive = Rc::new(self.setter(move |ui, wanted: ColorScheme| {
-            if get(ui).parse().unwrap_or(ColorScheme::Light) != wanted {
-                set(ui, PaletteScheme::show(&wanted));
+        let is_forced = Rc::new(Cell::new(false));
+        let (forced, wanted, tree) = (Rc::clone(&is_forced), scheme.clone(), scope.clone());
+        let drive = Rc::new(self.setter(move |ui, ()| {
+            let wanted = || untracked(|| wanted.get());
+            if get(ui).parse().unwrap_or(ColorScheme::Light) == wanted() && !forced.get() {
+                return;
+            }
+            // Any value ends the palette's binding to the system, but with this one its colours
+            // still follow the system, and so tell what that is now.
+            set(ui, PaletteScheme::Unknown);
+            let system = get(ui).parse();
+            if system.is_some() {
+                learn(&tree, system);
+            }
+            forced.set(system != Some(wanted()));
+            if forced.get() {
+                set(ui, PaletteScheme::show(&wanted()));
             }
         }));
-        drive(initial);
-        let driving = Rc::clone(&drive);
-        self.keep(scheme.observe(move |wanted| driving(*wanted)));
+        drive(());
+        for driver in [scheme.map(|&scheme| Some(scheme)), system] {
+            let drive = Rc::clone(&drive);
+            self.keep(driver.on_change(move || drive(())));
+        }
+        let scope = scope.clone();
         self.handle(on_change, move |reported| {
             // A report that agrees is the echo of our own write.
             if let Some(reported) = reported.parse().filter(|own| *own != scheme.get()) {
-                scope.set_default(path, reported);
-                drive(scheme.get());
+                is_forced.set(false);
+                learn(&scope, Some(reported));
+                drive(());
             }
         });
     }
@@ -84,6 +97,17 @@ impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
         self.on_value(on_change, scope, Environment::set_focused);
         self.keep(Blur(scope.clone()));
     }
+}
+
+/// Notes the system's scheme, which a backend may not know.
+fn learn(scope: &Environment, system: Option<ColorScheme>) {
+    batch(|| {
+        if let Some(system) = system {
+            scope.set_default(keypath!(EnvironmentValues.color_scheme), system);
+        }
+        let known = system.or(Some(ColorScheme::Light));
+        scope.set_default(keypath!(EnvironmentValues.system_scheme), known);
+    });
 }
 
 /// Takes the focus from a scope that outlives its window.

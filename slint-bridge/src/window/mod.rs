@@ -5,6 +5,7 @@ mod environment;
 mod properties;
 mod tables;
 mod tether;
+mod two_way;
 
 use std::any::Any;
 use std::fmt;

@@ -1,10 +1,8 @@
 use std::any::type_name_of_val;
-use std::cell::RefCell;
-use std::rc::Rc;
-use std::time::Duration;
 
-use keyway_binding::{Bindable, Binding, State, derived};
-use slint::{ModelRc, StrongHandle, Timer};
+use keyway_binding::extend::Prompt;
+use keyway_binding::{Bindable, State, derived};
+use slint::{ModelRc, StrongHandle};
 
 use super::Bridge;
 use crate::mirror::Live;
@@ -70,47 +68,19 @@ impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
         set(&self.ui, self.tether.attach(model_extended(rows, extend)));
     }
 
-    /// Binds an `in-out` property both ways.
-    ///
-    /// Rust cannot observe a property, so the window passes each new value to a callback, from the
-    /// widget's own callback or from `changed`. A refused or clamped edit is set back.
-    pub fn two_way<T: State, V: Mirror<T>>(
+    pub(super) fn follow<V: State>(
         &self,
-        set: impl Fn(&Ui, V) + 'static,
-        on_edit: impl FnOnce(&Ui, Box<dyn FnMut(V)>),
-        binding: &Binding<T>,
+        name: &'static str,
+        live: &Live<V>,
+        show: impl Fn(V) + 'static,
     ) {
-        let live = Rc::new(Live::mirroring(binding, |_, _| ()));
-        let shown = Rc::new(RefCell::new(V::default()));
-        let name = type_name_of_val(&set);
-        let (set, remembered) = (self.setter(set), Rc::clone(&shown));
-        let show = Rc::new(move |view: V| {
-            remembered.replace(view.clone());
-            set(view);
-        });
-        let following = Rc::clone(&show);
-        self.follow(name, &live, move |view| following(view));
-
-        self.handle(on_edit, move |proposal: V| {
-            let base = shown.replace(proposal.clone());
-            live.edit(&proposal, &base);
-            if live.now() != proposal {
-                show(live.now());
-                // A `ComboBox` takes its index from its text once more, after this callback.
-                let (live, show) = (Rc::downgrade(&live), Rc::clone(&show));
-                Timer::single_shot(Duration::ZERO, move || {
-                    live.upgrade().inspect(|live| show(live.now()));
-                });
-            }
-        });
-    }
-
-    fn follow<V: State>(&self, name: &'static str, live: &Live<V>, show: impl Fn(V) + 'static) {
         show(live.now());
-        self.keep(
-            live.view
-                .observe(move |view| show(view.clone()))
-                .named(name),
-        );
+        let following = live.view.observe(move |view| show(view.clone()));
+        // A setter that Slint generated reads nothing, so it need not wait for a widget's edit to end.
+        let is_generated = name.rsplit("::").take(1).all(|own| own.starts_with("set_"));
+        match following.named(name) {
+            following if is_generated => self.keep(Prompt::from(following)),
+            following => self.keep(following),
+        }
     }
 }

@@ -2,9 +2,9 @@
 
 use keyway::prelude::*;
 use keyway::slint::{Bridge, focus};
-use slint::Model;
 use slint::language::ColorScheme as Palette;
 use slint::platform::Key;
+use slint::{ComponentHandle, Model};
 
 use crate::state::items;
 use crate::support::{User, close, open, settle};
@@ -60,6 +60,70 @@ fn the_root_follows_the_palette_until_the_app_sets_a_scheme() {
     root.unset(keypath!(EnvironmentValues.color_scheme));
     assert_eq!(
         (scheme(&root), ui.get_scheme()),
+        (ColorScheme::Light, Palette::Light)
+    );
+}
+
+/// A window that reports what its palette shows.
+fn tied(scope: &Environment) -> Scoped {
+    let ui = open(Scoped::new);
+    Bridge::new(&ui).palette(
+        Scoped::get_shows,
+        Scoped::set_scheme,
+        Scoped::on_shows_changed,
+        scope,
+    );
+    ui
+}
+
+/// Does what a backend does when the system's scheme changes.
+fn switch_system(ui: &Scoped, scheme: Palette) {
+    use slint::private_unstable_api::re_exports::WindowInner;
+    WindowInner::from_pub(ui.window())
+        .context()
+        .set_color_scheme(scheme);
+    settle();
+}
+
+#[test]
+fn a_window_follows_the_system_again_once_the_apps_scheme_is_unset() {
+    let root = Environment::new();
+    let ui = tied(&root);
+    let path = keypath!(EnvironmentValues.color_scheme);
+    let seen = || (scheme(&root), ui.get_background_now());
+    let [dark, light] = [Palette::Dark, Palette::Light].map(|system| {
+        switch_system(&ui, system);
+        seen()
+    });
+    assert_eq!((dark.0, light.0), (ColorScheme::Dark, ColorScheme::Light));
+    assert_ne!(dark.1, light.1);
+
+    root.set(path, ColorScheme::Dark);
+    root.unset(path);
+    for (system, expected) in [(Palette::Dark, dark), (Palette::Light, light)] {
+        switch_system(&ui, system);
+        assert_eq!(seen(), expected);
+    }
+
+    root.set(path, ColorScheme::Light);
+    switch_system(&ui, Palette::Dark);
+    assert_eq!(seen(), light);
+    root.unset(path);
+    assert_eq!(seen(), dark);
+}
+
+#[test]
+fn a_window_follows_the_system_after_the_one_that_heard_of_it_has_closed() {
+    let (root, path) = (Environment::new(), keypath!(EnvironmentValues.color_scheme));
+    let panel = root.child();
+    let (first, second) = (tied(&root), tied(&panel));
+    panel.set(path, ColorScheme::Dark);
+    switch_system(&first, Palette::Dark);
+    panel.unset(path);
+    close(first);
+    switch_system(&second, Palette::Light);
+    assert_eq!(
+        (scheme(&panel), second.get_shows()),
         (ColorScheme::Light, Palette::Light)
     );
 }

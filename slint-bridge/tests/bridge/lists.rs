@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use keyway::prelude::*;
-use keyway::slint::{Bridge, model, model_with};
+use keyway::slint::{Bridge, ModelSource, model, model_with};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use slint::{Model, ModelExt, ModelRc};
@@ -13,7 +13,7 @@ use crate::state::{Item, items};
 use crate::support::{User, close, open, settle};
 use crate::ui::{ItemView, Lists};
 
-fn names(list: &Binding<Vec<Item>>) -> Vec<String> {
+pub(crate) fn names(list: &Binding<Vec<Item>>) -> Vec<String> {
     list.get().into_iter().map(|item| item.name).collect()
 }
 
@@ -39,7 +39,7 @@ fn scroll_to(ui: &Lists, row: usize) -> Vec<String> {
     ui.values("Lists::lazy")
 }
 
-fn keep_sorted(list: &Binding<Vec<Item>>) -> Subscription {
+pub(crate) fn keep_sorted(list: &Binding<Vec<Item>>) -> Subscription {
     let rows = list.rows();
     list.on_change(move || rows.sort_by_key(|item| item.name.clone()))
 }
@@ -66,6 +66,34 @@ fn only_the_rows_on_screen_are_converted_or_observed() {
     assert!(converted.take() <= 11);
     rows.clear();
     assert_eq!((ui.all("Lists::lazy").len(), converted.take()), (0, 0));
+}
+
+#[test]
+fn a_first_show_asks_the_list_only_about_the_rows_on_screen() {
+    /// A list too long for any work in proportion to it.
+    #[derive(Clone)]
+    struct Endless(ForEach<Item, u64>);
+
+    impl ModelSource for Endless {
+        type Item = Item;
+        type Row = Binding<Item>;
+
+        fn row_count(&self) -> usize {
+            1 << 40
+        }
+
+        fn row_by_index(&self, index: usize) -> Option<Binding<Item>> {
+            Some(self.0.row_at(index).expect("the row is on screen"))
+        }
+
+        fn index_of_row(&self, _: &Binding<Item>) -> Option<usize> {
+            unreachable!("nothing has moved")
+        }
+    }
+
+    let ui = open(Lists::new);
+    Bridge::new(&ui).model(Lists::set_scrolled, &Endless(items(0..11).rows()));
+    assert_eq!(ui.values("Lists::lazy")[..2], ["0", "1"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The bridge, on Slint's testing backend: no display and no font is needed.
 
+mod caret;
 mod environment;
 mod event_loop;
 mod inline;
@@ -7,6 +8,8 @@ mod inspector;
 mod lists;
 mod mirrors;
 mod mistakes;
+mod observers;
+mod sorting;
 mod state;
 mod support;
 mod views;

@@ -98,6 +98,15 @@ pub(crate) trait User: ComponentHandle + ElementRoot + Sized {
     fn write(&self, text: &str) {
         text.chars().for_each(|letter| self.press(letter));
     }
+
+    fn shortcut(&self, letter: char) {
+        let text = SharedString::from(slint::platform::Key::Control);
+        self.window()
+            .dispatch_event(WindowEvent::KeyPressed { text: text.clone() });
+        self.press(letter);
+        self.window()
+            .dispatch_event(WindowEvent::KeyReleased { text });
+    }
 }
 
 impl<Ui: ComponentHandle + ElementRoot> User for Ui {}

@@ -5,18 +5,34 @@ use keyway::slint::Bridge;
 use slint::platform::Key;
 
 use crate::state::Fields;
-use crate::support::{User, open};
+use crate::support::{User, open, settle};
 use crate::ui::{Form, Plain};
 
-/// A form whose every edit passes through `rule`, with the state as it was and as proposed.
-fn form(rule: fn(&Fields, Fields) -> Fields) -> (Form, Binding<Fields>) {
+/// Decides an edit, from the state as it was and as proposed.
+pub(crate) type Rule = fn(&Fields, Fields) -> Fields;
+
+/// A form whose every edit passes through `rule`.
+pub(crate) fn form(rule: Rule) -> (Form, Binding<Fields>) {
     let (ui, state) = (open(Form::new), Store::new(Fields::default()).binding());
     let ruled = state.map(Clone::clone, move |old, new| *old = rule(old, new));
     Bridge::new(&ui).model(Form::set_fields, &ruled);
     (ui, state)
 }
 
-fn accepting(_: &Fields, new: Fields) -> Fields {
+/// A form whose every edit is accepted, and then corrected by an observer.
+pub(crate) fn policed_form(rule: Rule) -> (Form, Binding<Fields>) {
+    let (ui, state) = form(accepting);
+    let (target, mut old) = (state.clone(), state.get());
+    Bridge::new(&ui).keep(state.observe(move |new| {
+        if *new != old {
+            old = rule(&old, new.clone());
+            target.set(old.clone());
+        }
+    }));
+    (ui, state)
+}
+
+pub(crate) fn accepting(_: &Fields, new: Fields) -> Fields {
     new
 }
 
@@ -42,12 +58,13 @@ fn clamping(_: &Fields, new: Fields) -> Fields {
 #[track_caller]
 fn check(id: &str, act: fn(&Form), read: fn(Fields) -> String, expected: [&str; 3]) {
     for (rule, expected) in [accepting, clamping, rejecting].into_iter().zip(expected) {
-        let (ui, state) = form(rule);
-        act(&ui);
-        assert_eq!(
-            (ui.value(id).as_str(), read(state.get()).as_str()),
-            (expected, expected)
-        );
+        for (ui, state) in [form(rule), policed_form(rule)] {
+            act(&ui);
+            assert_eq!(
+                (ui.value(id).as_str(), read(state.get()).as_str()),
+                (expected, expected)
+            );
+        }
     }
 }
 
@@ -215,7 +232,7 @@ fn a_number_field_keeps_its_text_as_typed() {
     assert_eq!(ui.value("Form::number"), "2.7");
 }
 
-fn plain(rule: fn(&Fields, Fields) -> Fields) -> (Plain, Binding<Fields>) {
+pub(crate) fn plain(rule: Rule) -> (Plain, Binding<Fields>) {
     let (ui, state) = (open(Plain::new), Store::new(Fields::default()).binding());
     let ruled = state.map(Clone::clone, move |old, new| *old = rule(old, new));
     let bridge = Bridge::new(&ui);
@@ -261,4 +278,18 @@ fn a_changed_handler_does_not_echo_a_write_from_rust() {
     let (ui, state) = plain(|_, _| unreachable!("nothing was edited"));
     state.checked().set(true);
     assert_eq!(ui.value("Plain::checked"), "true");
+}
+
+#[test]
+fn a_nan_is_not_sent_back_and_forth() {
+    let (ui, ratio) = (open(Plain::new), Store::new(f64::NAN).binding());
+    Bridge::new(&ui).two_way(Plain::set_ratio, Plain::on_ratio_edited, &ratio);
+    settle();
+    assert_eq!(ui.get_reports(), 1);
+    ui.set_ratio(0.5);
+    settle();
+    assert_eq!(ratio.get(), 0.5);
+    ui.set_ratio(f32::NAN);
+    settle();
+    assert_eq!((ratio.get(), ui.get_ratio()), (0.5, 0.5));
 }

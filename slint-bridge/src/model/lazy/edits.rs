@@ -1,0 +1,123 @@
+//! How a model takes an edit.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use super::{LazyModel, Row};
+use crate::mirror::Edit;
+use crate::{ModelSource, View, turn};
+
+/// Tells an edit by Rust code, whose caller expects the observers to have run, from one by a widget.
+/// Rust code reads a row first, and a widget has its own copy.
+#[derive(Default)]
+pub(super) struct Reader {
+    is_notifying: Cell<bool>,
+    /// A Slint binding asks for the tracker just before it reads.
+    is_binding: Cell<bool>,
+    /// The turn in which anyone else last read a row. Slint takes one after it has built rows.
+    read_in: Cell<Option<u64>>,
+}
+
+impl Reader {
+    pub(super) fn notifying(&self, notify: impl FnOnce()) {
+        let outer = self.is_notifying.replace(true);
+        notify();
+        self.is_notifying.set(outer);
+    }
+
+    pub(super) fn tracks(&self) {
+        self.is_binding.set(true);
+    }
+
+    pub(super) fn counts(&self) {
+        self.is_binding.set(false);
+    }
+
+    pub(super) fn reads(&self) {
+        if !self.is_binding.take() && !self.is_notifying.get() {
+            self.read_in.set(turn::number());
+        }
+    }
+
+    fn is_widget(&self) -> bool {
+        turn::number().is_some_and(|now| self.read_in.get() != Some(now))
+    }
+}
+
+impl<R: ModelSource, V: View> LazyModel<R, V> {
+    pub(super) fn take_edit(&self, index: usize, proposal: V) {
+        let Some(row) = self.source_of(index, &proposal) else {
+            return log::warn!("an edit of row {index} was dropped, since that row has vanished");
+        };
+        let is_same_row = self.edited.replace(Rc::downgrade(&row)).as_ptr() == Rc::as_ptr(&row);
+        let earlier = self.edit.borrow().upgrade().filter(|_| is_same_row);
+        let (base, edit) = (
+            row.view.borrow().clone(),
+            earlier.clone().unwrap_or_default(),
+        );
+        edit.borrow_mut().add(&row.live, &base, &proposal);
+        self.edit.replace(Rc::downgrade(&edit));
+        let write = || {
+            // Echo first: otherwise a refusal looks like no change, and the widget keeps the edit.
+            self.show(&row, proposal.clone());
+            row.live.edit(&proposal, &base);
+            self.refresh(&row);
+            if self.pin.get().is_some_and(|pin| pin.at != row.index.get()) {
+                self.catch_up();
+            }
+        };
+        if !self.reader.is_widget() {
+            write();
+            return self.show(&row, row.live.now());
+        }
+        if earlier.is_none() {
+            let (this, row) = (self.this.clone(), Rc::downgrade(&row));
+            turn::next(move || _ = this.upgrade().inspect(|model| model.end_edit(&row, edit)));
+        }
+        turn::postponing(write);
+    }
+
+    /// Shows what `row` holds now, unless a widget may be about to finish its edit.
+    pub(super) fn refresh(&self, row: &Rc<Row<R, V>>) {
+        let now = row.live.now();
+        let is_edited = self.edited.borrow().as_ptr() == Rc::as_ptr(row);
+        let edit = self.edit.borrow().upgrade().filter(|_| is_edited);
+        if !edit.is_some_and(|edit| edit.borrow().is_half_done(&row.live, &now)) {
+            self.show(row, now);
+        }
+    }
+
+    fn end_edit(&self, row: &Weak<Row<R, V>>, edit: Rc<RefCell<Edit>>) {
+        let (this, weak) = (self.this.clone(), row.clone());
+        let show = move |guide: Option<V>| {
+            if let Some((model, row)) = this.upgrade().zip(weak.upgrade()) {
+                model.show(&row, guide.unwrap_or_else(|| row.live.now()));
+            }
+        };
+        show(None);
+        row.upgrade()
+            .inspect(|row| edit.borrow().mend(&row.live, show));
+    }
+
+    /// If an edit is under way: whether more keys may follow it.
+    pub(super) fn is_typing(&self) -> Option<bool> {
+        let edit = self.edit.borrow().upgrade();
+        edit.map(|edit| edit.borrow().is_typing)
+    }
+
+    /// The row that `view` was made from: by its key if it has one, since an index can be stale.
+    fn source_of(&self, index: usize, view: &V) -> Option<Rc<Row<R, V>>> {
+        let key = (self.presenter.key)(view).filter(|&key| key != 0);
+        let has_key = |row: &Rc<Row<R, V>>| (self.presenter.key)(&row.view.borrow()) == key;
+        let found = (index < self.len.get()).then(|| self.row(index)).flatten();
+        found
+            .filter(|row| key.is_none() || has_key(row))
+            .or_else(|| {
+                self.shown
+                    .all()
+                    .into_iter()
+                    .find(has_key)
+                    .filter(|_| key.is_some())
+            })
+    }
+}

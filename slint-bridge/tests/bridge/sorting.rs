@@ -1,0 +1,164 @@
+//! Typing into a `ListView` that is sorted by the field being typed.
+
+use keyway::prelude::*;
+use keyway::slint::Bridge;
+use slint::Model;
+use slint::platform::Key;
+
+use crate::lists::{keep_sorted, names};
+use crate::state::{Item, items};
+use crate::support::{User, close, open, settle};
+use crate::ui::Padded;
+
+const ROW: f32 = 48.0;
+
+/// The numbers below `count`, sorted by a view or else by an observer.
+fn sorted(count: usize, by_view: bool) -> (Padded, Binding<Vec<Item>>) {
+    let (ui, list) = (
+        open(Padded::new),
+        items((0..count).map(|n| format!("{n:02}"))),
+    );
+    let bridge = Bridge::new(&ui);
+    if by_view {
+        let by_name = KeyPathComparator::ascending(keypath!(Item.name));
+        bridge.model(Padded::set_items, &list.rows().sorted(by_name));
+    } else {
+        bridge.model(Padded::set_items, &list.rows());
+        bridge.keep(keep_sorted(&list));
+    }
+    settle();
+    (ui, list)
+}
+
+/// Scrolls as a wheel does, a little at a time.
+fn scroll(ui: &Padded, rows: f32) {
+    for _ in 0..4 {
+        ui.set_scroll(ui.get_scroll() - rows * ROW / 4.0);
+        settle();
+    }
+}
+
+/// Types `text` before the name of the `nth` row on screen, and gives that name.
+fn prefix(ui: &Padded, nth: usize, text: &str) -> String {
+    let line = &ui.all("Padded::line")[nth];
+    let name = line.accessible_value().unwrap().into();
+    ui.enter(line);
+    (0..3).for_each(|_| ui.press(Key::LeftArrow));
+    ui.write(text);
+    name
+}
+
+#[test]
+fn every_letter_lands_in_its_row_wherever_the_row_and_the_viewport_are() {
+    for (count, scrolled) in [
+        (60, 0.0),
+        (60, 0.2),
+        (60, 0.9),
+        (60, 1.0),
+        (60, 9.9),
+        (60, 2.2),
+        (60, 30.0),
+        (60, 55.0),
+        (7, 0.0),
+        (7, 2.0),
+        (5, 0.0),
+    ] {
+        for (nth, by_view) in [(0, false), (0, true), (2, true), (4, false)] {
+            for text in ["zab", "!ab", "3z1", "04!", "059"] {
+                let (ui, list) = sorted(count, by_view);
+                scroll(&ui, scrolled);
+                let name = format!("{text}{}", prefix(&ui, nth, text));
+                let case = format!("{name} among {count}, scrolled by {scrolled}");
+                assert!(names(&list).contains(&name), "{case}: {:?}", names(&list));
+                assert!(ui.values("Padded::line").contains(&name), "{case}");
+                assert_eq!(ui.get_items().row_count(), count);
+                close(ui);
+            }
+        }
+    }
+}
+
+fn model_is_sorted(ui: &Padded) -> bool {
+    settle();
+    ui.get_items().iter().is_sorted_by_key(|row| row.name)
+}
+
+#[test]
+fn a_row_that_cannot_be_followed_waits_at_the_bottom_until_the_user_scrolls() {
+    let (ui, list) = sorted(60, true);
+    prefix(&ui, 1, "z");
+    assert_eq!(
+        ui.values("Padded::line")[..5],
+        ["00", "02", "03", "04", "z01"]
+    );
+
+    Remote::new(&list)
+        .update(|list| list.push(Item::new(99, "x")))
+        .unwrap();
+    drain_remotes();
+    assert_eq!(ui.get_items().iter().count(), 61);
+    settle();
+    ui.write("y");
+    assert_eq!(list.get()[1].name, "zy01");
+
+    scroll(&ui, 3.0);
+    assert!(model_is_sorted(&ui));
+    assert_eq!(ui.values("Padded::line")[..3], ["04", "05", "06"]);
+}
+
+#[test]
+fn a_waiting_row_goes_to_its_place_when_the_user_does_something_else() {
+    let (ui, list) = sorted(60, true);
+    prefix(&ui, 1, "z");
+    prefix(&ui, 0, "!");
+    assert!(model_is_sorted(&ui));
+
+    prefix(&ui, 1, "y");
+    list.rows().remove(&30);
+    assert!(model_is_sorted(&ui));
+
+    prefix(&ui, 1, "x");
+    ui.get_items().remove_row(4).unwrap();
+    assert!(!names(&list).contains(&"x03".into()));
+}
+
+/// A list in which a tick sends its row to the end.
+fn ticking() -> (Padded, Binding<Vec<Item>>) {
+    let (ui, list) = (open(Padded::new), items(10..70));
+    Bridge::new(&ui).keep(keep_sorted(&list));
+    Bridge::new(&ui).model_extended(Padded::set_items, &list.rows(), |item, extras| {
+        let is_done = item
+            .name()
+            .map(|name| name.starts_with('z'), |name, _| name.insert(0, 'z'));
+        extras.bind(|row| &mut row.shown, &is_done)
+    });
+    settle();
+    (ui, list)
+}
+
+#[test]
+fn a_ticked_row_goes_straight_to_its_place() {
+    let (ui, list) = ticking();
+    ui.click("Padded::tick");
+    assert!(model_is_sorted(&ui));
+    assert_eq!(names(&list)[59], "z10");
+}
+
+#[test]
+fn a_ticked_row_does_not_drag_the_viewport_along() {
+    let (ui, list) = ticking();
+    scroll(&ui, 10.0);
+    ui.click("Padded::tick");
+    assert_eq!(
+        (ui.value("Padded::line"), &*names(&list)[59]),
+        ("21".into(), "z20")
+    );
+}
+
+#[test]
+fn a_waiting_row_goes_to_its_place_when_the_end_of_the_list_comes_in_sight() {
+    let (ui, _) = sorted(7, true);
+    prefix(&ui, 0, "z");
+    scroll(&ui, 1.5);
+    assert!(model_is_sorted(&ui));
+}
