@@ -97,6 +97,15 @@ fn a_first_show_asks_the_list_only_about_the_rows_on_screen() {
 }
 
 #[test]
+fn a_first_show_of_a_long_list_allocates_no_more_than_of_a_shorter_one() {
+    let [_warming, short, long] = [10_000, 10_000, 200_000].map(|count| {
+        let list = items(0..count);
+        allocation_counter::measure(|| close(scrolling(&list).0)).bytes_total
+    });
+    assert!(long < short + 10_000, "{long} bytes against {short}");
+}
+
+#[test]
 fn rows_that_scrolled_away_are_let_go() {
     let list = items(0..2000);
     let (ui, converted) = scrolling(&list);
