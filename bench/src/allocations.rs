@@ -13,9 +13,10 @@ struct Counting;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+#[inline(always)]
 fn note(calls: u64, bytes: isize) {
-    COUNT.set(COUNT.get() + calls);
-    LIVE.set(LIVE.get() + bytes);
+    COUNT.with(|count| count.set(count.get() + calls));
+    LIVE.with(|live| live.set(live.get() + bytes));
 }
 
 // SAFETY: each call is passed on to the system's allocator unchanged.

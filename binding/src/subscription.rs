@@ -59,7 +59,9 @@ impl Subscription {
     /// Names the observer in every trace and inspector. A name from [`std::any::type_name`] is shown
     /// without its modules.
     pub fn named(self, name: &'static str) -> Self {
-        self.0.name.set(graph::Name::new(name));
+        if let Some(own) = self.0.name() {
+            own.set(graph::Name::new(name));
+        }
         self
     }
 

@@ -62,15 +62,46 @@ impl Dependencies {
         )
     }
 
+    /// What `read` makes of the dependency at `index`. It must not reach any observer.
+    #[inline(always)]
+    pub(super) fn get<Out>(&self, index: usize, read: impl Fn(&Dependency) -> Out) -> Option<Out> {
+        self.with(|all| all.get(index).map(read))
+    }
+
+    /// Tells the dependency, if there is just one. Unlike [`with`](Self::with), this compiles to a
+    /// plain read.
+    #[inline(always)]
+    fn only(&self) -> Option<Identity> {
+        self.edit(
+            #[inline(always)]
+            |list| match list {
+                List::One(only) => Some(only.identity()),
+                List::Many(_) => None,
+            },
+        )
+    }
+
+    /// Whether the dependency at `index` is `wanted`.
+    #[inline(always)]
+    pub(super) fn has_at(&self, index: usize, wanted: Identity) -> bool {
+        match self.only() {
+            Some(only) => index == 0 && only == wanted,
+            None => self.get(index, Dependency::identity) == Some(wanted),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
-        self.with(|all| all.len())
+        match self.only() {
+            Some(_) => 1,
+            None => self.with(|all| all.len()),
+        }
     }
 
     /// Copies each dependency in turn, so that the list may change meanwhile.
     #[inline]
     pub(super) fn iter(&self) -> impl Iterator<Item = Dependency> {
-        (0..).map_while(|index| self.with(|all| all.get(index).cloned()))
+        (0..).map_while(|index| self.get(index, Dependency::clone))
     }
 
     #[inline(always)]

@@ -72,33 +72,25 @@ pub(crate) struct Memo {
 
 /// The getter of the memo at `root` may now give another value. `level` counts the recursion.
 #[inline(never)]
-pub(super) fn pass_doubt(root: Rc<Anchor>, depth: u32, level: u32) {
-    let mut next = Some(root);
-    while let Some(root) = next.take() {
-        let observers = root
-            .whole_value_observers()
-            .filter(|_| root.owner().is_none());
-        let Some((last, others)) = observers.as_deref().and_then(<[_]>::split_last) else {
-            return doubt_slowly(&root, depth, level);
+pub(super) fn pass_doubt(root: &Weak<Anchor>, depth: u32, level: u32) {
+    let mut next = root.upgrade();
+    // Along a chain of derived values this loops, which is faster than calling itself.
+    while let Some(root) = next {
+        let Some(observer) = root.lone_observer().filter(|_| root.owner().is_none()) else {
+            return doubt_all(&root, depth, level);
         };
-        for observer in others {
-            deep(level, move || {
-                observer.wake(Urgency::Doubtful, depth, level + 1)
-            });
+        next = observer.cache();
+        if next.is_none() {
+            return deep(level, || observer.wake(Urgency::Doubtful, depth, level + 1));
         }
-        // Along a chain of derived values this loops, which is faster than calling itself.
-        if !last.is_cache() {
-            deep(level, move || {
-                last.wake(Urgency::Doubtful, depth, level + 1)
-            });
-        } else if last.mark(Urgency::Doubtful) == Some(true) {
-            next = last.cache();
+        if observer.mark(Urgency::Doubtful) != Some(true) {
+            return;
         }
     }
 }
 
-#[cold]
-fn doubt_slowly(root: &Rc<Anchor>, depth: u32, level: u32) {
+#[inline(never)]
+fn doubt_all(root: &Rc<Anchor>, depth: u32, level: u32) {
     // A member's own depths count from its owner's root, so only the rest is added to them.
     let depth = match At::whole(root).depth() {
         0 => depth,
@@ -291,12 +283,9 @@ pub(crate) fn publish<T: crate::State>(root: &Rc<Anchor>, mut value: T) {
     if let Some(cached) = locked.get_mut() {
         let cached = typed_mut::<T>(cached);
         std::mem::swap(cached, &mut value);
-        match root.anchor().whole_value_observers() {
-            Some(observers) => {
-                if !same(&value, cached) {
-                    observers.iter().for_each(|observer| observer.confirm());
-                }
-            }
+        match root.anchor().lone_observer() {
+            Some(observer) if !same(&value, cached) => observer.confirm(),
+            Some(_) => {}
             None => out_of_line(|| republish(root, &value, cached)),
         }
     }

@@ -14,7 +14,7 @@ mod runtime;
 mod sensor;
 mod tracking;
 
-use std::cell::Cell;
+use runtime::runtime;
 
 pub(crate) use context::{Cause, current_transaction, with_cause};
 pub use context::{Origin, current_origin, with_origin};
@@ -52,18 +52,16 @@ pub(crate) fn deep<Out>(level: u32, body: impl FnOnce() -> Out) -> Out {
 /// [`deep`], for a recursion that passes through users' code and so cannot count its own levels.
 #[inline(always)]
 pub(crate) fn nested<Out>(body: impl FnOnce() -> Out) -> Out {
-    thread_local!(static LEVEL: Cell<u32> = const { Cell::new(0) });
-
     struct Restore(u32);
 
     impl Drop for Restore {
-        #[inline]
+        #[inline(always)]
         fn drop(&mut self) {
-            LEVEL.set(self.0);
+            runtime!(nesting.set(self.0));
         }
     }
 
-    let level = Restore(LEVEL.replace(LEVEL.get() + 1));
+    let level = Restore(runtime!(nesting.replace(runtime!(nesting.get()) + 1)));
     deep(level.0, body)
 }
 

@@ -9,33 +9,21 @@ use super::dependencies::{Dependencies, Dependency};
 use super::memo::pass_doubt;
 use super::runtime::Shelf;
 use super::sensor::Trip;
-use super::{Cause, context, out_of_line, runtime, with_cause};
+use super::{Cause, Name, context, out_of_line, runtime, with_cause};
 use crate::place::{Anchor, At, NodeKey, Ops, Position, Watch};
 
 /// Something that depends on places: a callback, an effect, or a cached value.
 ///
 /// A list has one for each row, so every byte counts.
 pub(crate) struct Observer {
-    /// Counts up from one observer to the next. The lowest two bits are its [`Role`].
-    serial: u64,
-    /// The depth of the outermost place that woke it.
-    depth: Cell<u32>,
+    // The halves of a 48-bit number that counts up from one observer to the next.
+    serial_low: u32,
+    serial_high: u16,
     pub(super) state: Cell<State>,
     /// Whether the last wake is still being acted on, so that another need not be passed along.
     pub(super) told: Cell<bool>,
-    pub(crate) name: Cell<Option<super::Name>>,
-    cause: Shelf<Cause>,
     pub(super) dependencies: Dependencies,
-    body: Cell<Body>,
-}
-
-#[derive(Clone, Copy)]
-enum Role {
-    /// Runs a closure, and keeps the dependencies that it was given. The others find their own.
-    Callback,
-    Effect,
-    Cache,
-    Sensor,
+    body: Body,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,26 +43,24 @@ pub(crate) enum Urgency {
 }
 
 enum Body {
-    /// It is taken out while it runs, and when the observer ends.
-    Reaction(Reaction),
-    Relay(Option<Relay>),
-}
-
-/// Where an observer that never runs by itself passes a wake on to.
-#[derive(Clone)]
-enum Relay {
-    /// The root of a memo's store.
+    Reaction {
+        /// Whether the closure finds its dependencies anew on each run.
+        tracks: bool,
+        name: Cell<Option<Name>>,
+        /// The depth of the outermost place that woke it.
+        depth: Cell<u32>,
+        cause: Shelf<Cause>,
+        /// It is taken out while it runs, and when the observer ends.
+        closure: Cell<Option<Closure>>,
+    },
+    /// The root of a memo's store. A memo is pulled, so it never runs by itself.
     Cache(Weak<Anchor>),
-    /// One piece of a memo.
+    /// Watches for one piece of a memo.
     Sensor(Trip),
 }
 
-impl Body {
-    const NONE: Self = Self::Relay(None);
-}
-
 /// Has room for a closure that holds one binding, with no allocation of its own.
-type Reaction = SmallBox<dyn FnMut(&Rc<Observer>), [usize; 2]>;
+type Closure = SmallBox<dyn FnMut(&Rc<Observer>), [usize; 2]>;
 
 impl Observer {
     /// An observer that runs `react`. If it `tracks`, it depends on whatever that reads.
@@ -86,67 +72,55 @@ impl Observer {
     /// As [`reacting`](Self::reacting), for a closure that needs its own observer.
     #[inline]
     pub(crate) fn reacting_as(tracks: bool, react: impl FnMut(&Rc<Self>) + 'static) -> Rc<Self> {
-        let role = if tracks { Role::Effect } else { Role::Callback };
-        Self::new(role, Body::Reaction(smallbox!(react)))
+        Self::new(Body::Reaction {
+            tracks,
+            name: Cell::new(None),
+            depth: Cell::new(u32::MAX),
+            cause: Shelf::new(),
+            closure: Cell::new(Some(smallbox!(react))),
+        })
     }
 
     /// The observer of what the getter of the memo at `root` reads.
     pub(super) fn caching(root: &Rc<Anchor>) -> Rc<Self> {
-        Self::new(
-            Role::Cache,
-            Body::Relay(Some(Relay::Cache(Rc::downgrade(root)))),
-        )
+        Self::new(Body::Cache(Rc::downgrade(root)))
     }
 
     pub(super) fn sensing(trip: Trip) -> Rc<Self> {
-        Self::new(Role::Sensor, Body::Relay(Some(Relay::Sensor(trip))))
+        Self::new(Body::Sensor(trip))
     }
 
     #[inline(always)]
-    fn new(role: Role, body: Body) -> Rc<Self> {
-        thread_local!(static COUNT: Cell<u64> = const { Cell::new(0) });
+    fn new(body: Body) -> Rc<Self> {
+        thread_local!(static SERIAL: Cell<u64> = const { Cell::new(0) });
+        let serial = SERIAL.with(|next| next.replace(next.get() + 1));
         Rc::new(Self {
-            serial: COUNT.replace(COUNT.get() + 1) << 2 | role as u64,
-            depth: Cell::new(u32::MAX),
+            serial_low: serial as u32,
+            serial_high: (serial >> 32) as u16,
             state: Cell::new(State::Clean),
             told: Cell::new(false),
-            name: Cell::new(None),
-            cause: Shelf::new(),
             dependencies: Dependencies::default(),
-            body: Cell::new(body),
+            body,
         })
     }
 
     #[inline]
     pub(crate) fn serial(&self) -> u64 {
-        self.serial
+        u64::from(self.serial_high) << 32 | u64::from(self.serial_low)
     }
 
-    #[inline(always)]
-    fn is(&self, role: Role) -> bool {
-        self.serial & 3 == role as u64
+    /// Where a callback or an effect keeps its name.
+    pub(crate) fn name(&self) -> Option<&Cell<Option<Name>>> {
+        match &self.body {
+            Body::Reaction { name, .. } => Some(name),
+            Body::Cache(_) | Body::Sensor(_) => None,
+        }
     }
 
+    /// Whether the observer keeps the dependencies that it was given.
     #[inline(always)]
-    fn reacts(&self) -> bool {
-        self.is(Role::Callback) || self.is(Role::Effect)
-    }
-
-    #[inline(always)]
-    pub(super) fn is_cache(&self) -> bool {
-        self.is(Role::Cache)
-    }
-
-    /// Lends `visit` the relay, if the observer has one. `visit` must not reach any observer.
-    #[inline(always)]
-    fn relay<Out>(&self, visit: impl FnOnce(&Relay) -> Option<Out>) -> Option<Out> {
-        let body = ManuallyDrop::new(self.body.replace(Body::NONE));
-        let out = match &*body {
-            Body::Relay(Some(relay)) => visit(relay),
-            _ => None,
-        };
-        std::mem::forget(self.body.replace(ManuallyDrop::into_inner(body)));
-        out
+    fn is_callback(&self) -> bool {
+        matches!(self.body, Body::Reaction { tracks: false, .. })
     }
 
     /// Reads both ends of the observer, only to bring it into the cache.
@@ -158,11 +132,14 @@ impl Observer {
     /// Outer places first, and then the older observer.
     #[inline]
     pub(super) fn order(&self) -> (u32, u64) {
-        (self.depth.get(), self.serial)
+        match &self.body {
+            Body::Reaction { depth, .. } => (depth.get(), self.serial()),
+            Body::Cache(_) | Body::Sensor(_) => (u32::MAX, self.serial()),
+        }
     }
 
     /// Adds a dependency that the observer does not have yet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn depend_on(self: &Rc<Self>, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
         at.subscribe(watch, ops, self);
         let key = NodeKey::new(at.position(), watch);
@@ -176,7 +153,7 @@ impl Observer {
     #[inline(always)]
     pub(super) fn keep_dependencies(&self, count: usize) {
         self.dependencies
-            .truncate(count, |one| one.anchor.unsubscribe(one.key, self.serial));
+            .truncate(count, |one| one.anchor.unsubscribe(one.key, self.serial()));
     }
 
     /// Marks the observer for a change to a place at `depth`. `level` counts the recursion.
@@ -185,26 +162,23 @@ impl Observer {
         let Some(is_news) = self.mark(urgency) else {
             return;
         };
-        if !self.reacts() {
-            return if is_news {
-                self.pass_on(depth, level)
-            };
-        }
-        self.depth.set(depth.min(self.depth.get()));
-        if let Some(cause) = context::current() {
-            self.cause.replace(Some(cause));
-        }
-        if is_news {
-            runtime::enqueue(self);
-        }
-    }
-
-    #[inline(never)]
-    fn pass_on(&self, depth: u32, level: u32) {
-        if let Some(root) = self.cache() {
-            pass_doubt(root, depth, level);
-        } else if let Some(Relay::Sensor(trip)) = self.relay(|relay| Some(relay.clone())) {
-            trip.sound(depth, level);
+        match &self.body {
+            Body::Reaction {
+                depth: least,
+                cause,
+                ..
+            } => {
+                least.set(depth.min(least.get()));
+                if let Some(current) = context::current() {
+                    cause.replace(Some(current));
+                }
+                if is_news {
+                    runtime::enqueue(self);
+                }
+            }
+            _ if !is_news => {}
+            Body::Cache(root) => pass_doubt(root, depth, level),
+            Body::Sensor(trip) => trip.sound(depth, level),
         }
     }
 
@@ -233,10 +207,10 @@ impl Observer {
         self.told.set(false);
         // A body that does not track may not read its cached values, so they are all refreshed here.
         let mut next = 0;
-        while self.state.get() == State::Doubtful || self.is(Role::Callback) {
+        while self.state.get() == State::Doubtful || self.is_callback() {
             // A getter may drop this observer, and with it the list.
             let cached = |one: &Dependency| one.anchor.is_cached().then(|| Rc::clone(&one.anchor));
-            match self.dependencies.with(|all| all.get(next).map(cached)) {
+            match self.dependencies.get(next, cached) {
                 Some(anchor) => anchor.iter().for_each(Anchor::refresh),
                 None => break,
             }
@@ -253,7 +227,6 @@ impl Observer {
     pub(super) fn run_if_due(self: &Rc<Self>) {
         #[inline(always)]
         fn run(observer: &Rc<Observer>) {
-            observer.depth.set(u32::MAX);
             observer.guarded(
                 #[inline(always)]
                 || {
@@ -264,32 +237,43 @@ impl Observer {
             );
         }
 
-        match self.cause.is_set() {
-            false => run(self),
-            true => out_of_line(|| with_cause(self.cause.take(), || run(self))),
+        if let Body::Reaction { depth, cause, .. } = &self.body {
+            depth.set(u32::MAX);
+            match cause.is_set() {
+                false => run(self),
+                true => out_of_line(|| with_cause(cause.take(), || run(self))),
+            }
         }
     }
 
     #[inline(always)]
     pub(super) fn run_now(self: &Rc<Self>) {
         /// Puts the closure back, unless the observer was ended while it ran.
-        struct Running<'a>(&'a Observer, ManuallyDrop<Body>);
+        struct Running<'a>(
+            &'a Observer,
+            &'a Cell<Option<Closure>>,
+            ManuallyDrop<Option<Closure>>,
+        );
 
         impl Drop for Running<'_> {
             #[inline(always)]
             fn drop(&mut self) {
-                let body = std::mem::replace(&mut *self.1, Body::NONE);
-                match self.0.is_disposed() {
-                    true => out_of_line(|| drop(body)),
-                    false => std::mem::forget(self.0.body.replace(body)),
+                std::mem::forget(self.1.replace(self.2.take()));
+                if self.0.is_disposed() {
+                    out_of_line(|| self.1.take());
                 }
             }
         }
 
+        let Body::Reaction {
+            tracks, closure, ..
+        } = &self.body
+        else {
+            return;
+        };
         crate::write::report_run(self);
-        let mut running = Running(self, ManuallyDrop::new(self.body.replace(Body::NONE)));
-        if let Body::Reaction(react) = &mut *running.1 {
-            match self.is(Role::Effect) {
+        if let Some(react) = &mut *Running(self, closure, ManuallyDrop::new(closure.take())).2 {
+            match tracks {
                 true => self.tracked(|| react(self)),
                 false => react(self),
             }
@@ -315,7 +299,7 @@ impl Observer {
 
     /// Lets a cached value [`confirm`](Self::confirm) a change to a callback that was not woken.
     pub(super) fn suspect(&self) {
-        if self.reacts() {
+        if matches!(self.body, Body::Reaction { .. }) {
             self.state.set(self.state.get().max(State::Doubtful));
         }
     }
@@ -323,10 +307,10 @@ impl Observer {
     /// The root of the memo's store, if this is a memo's observer.
     #[inline]
     pub(crate) fn cache(&self) -> Option<Rc<Anchor>> {
-        self.relay(|relay| match relay {
-            Relay::Cache(root) => root.upgrade(),
-            Relay::Sensor(_) => None,
-        })
+        match &self.body {
+            Body::Cache(root) => root.upgrade(),
+            _ => None,
+        }
     }
 
     /// Notes that a run was left out, since the observer's target has vanished.
@@ -348,7 +332,9 @@ impl Observer {
     /// Takes the observer out of the queue without running it.
     pub(super) fn stand_down(&self) {
         self.told.set(false);
-        self.cause.take();
+        if let Body::Reaction { cause, .. } = &self.body {
+            cause.take();
+        }
         self.rearm();
     }
 
@@ -368,7 +354,7 @@ impl Observer {
     /// Whether this is the callback of a value that has vanished, which stays silent.
     pub(crate) fn is_muted(&self) -> bool {
         let is_gone = |one: Dependency| one.key.is(Watch::Value) && !one.anchor.is_present();
-        self.is(Role::Callback) && self.dependencies.iter().any(is_gone)
+        self.is_callback() && self.dependencies.iter().any(is_gone)
     }
 
     /// Visits each place that the observer depends on. For a derived value, those that it reads.
@@ -382,7 +368,7 @@ impl Observer {
                 .map(|memo| &memo.observer)
             {
                 Some(memo) if memo.dependencies.len() > 0 => {
-                    if seen.insert(memo.serial) {
+                    if seen.insert(memo.serial()) {
                         memo.dependencies
                             .with(|all| pending.extend(all.iter().rev().cloned()));
                     }
@@ -397,7 +383,9 @@ impl Observer {
     pub(crate) fn dispose(&self) {
         self.state.set(State::Disposed);
         self.keep_dependencies(0);
-        self.cause.take();
-        self.body.set(Body::NONE);
+        if let Body::Reaction { cause, closure, .. } = &self.body {
+            cause.take();
+            closure.take();
+        }
     }
 }

@@ -9,6 +9,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 
 use super::{Cause, Observer};
+use crate::panics::FirstPanic;
 use crate::place::At;
 
 /// How many times observers may wake each other after one write before Keyway gives up and panics.
@@ -32,6 +33,8 @@ pub(super) struct Runtime {
     step: Cell<u64>,
     /// How many getters of cached values are running.
     pub(super) deriving: Cell<u32>,
+    /// How deep a recursion through users' code is.
+    pub(super) nesting: Cell<u32>,
     /// The observer whose reads are being tracked.
     pub(super) reader: Shelf<Observer>,
     /// How many of that observer's dependencies it has read in this run. They come first.
@@ -54,6 +57,7 @@ thread_local! {
             has_more: Cell::new(false),
             step: Cell::new(0),
             deriving: Cell::new(0),
+            nesting: Cell::new(0),
             reader: Shelf::new(),
             cursor: Cell::new(0),
             has_positions: Cell::new(false),
@@ -136,16 +140,14 @@ pub fn batch<Out>(body: impl FnOnce() -> Out) -> Out {
     let outer = runtime!(batches.get());
     runtime!(batches.set(outer + 1));
     let result = panic::catch_unwind(AssertUnwindSafe(body));
-    let late_panic = if outer == 0 && runtime!(pending.get()) {
-        flush()
-    } else {
-        None
+    let late = match outer == 0 && runtime!(pending.get()) {
+        true => flush(),
+        false => FirstPanic::default(),
     };
     runtime!(batches.set(outer));
-    match (result, late_panic) {
-        (Ok(out), None) => out,
-        (Err(panic), _) | (_, Some(panic)) => panic::resume_unwind(panic),
-    }
+    let out = result.unwrap_or_else(|panic| panic::resume_unwind(panic));
+    late.resume();
+    out
 }
 
 /// A number that stays the same through one outermost write or batch and its observers' reactions,
@@ -249,8 +251,8 @@ pub(crate) fn start(observer: &Rc<Observer>) {
 
 /// Runs rounds until no observer is left, and gives the first panic among them.
 #[inline(never)]
-fn flush() -> Option<Panic> {
-    let mut first_panic = None;
+fn flush() -> FirstPanic {
+    let mut first_panic = FirstPanic::default();
     let (reader, cause) = (runtime!(reader.take()), runtime!(cause.take()));
     let mut round = 0;
     while let Some(first) = runtime!(first.take()) {
@@ -258,9 +260,8 @@ fn flush() -> Option<Panic> {
         runtime!(round.set(round));
         if runtime!(has_more.take()) || round > MAX_ROUNDS {
             run_many(first, &mut first_panic);
-        } else if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(move || first.run_if_due()))
-        {
-            first_panic.get_or_insert(panic);
+        } else {
+            first_panic.catch(move || first.run_if_due());
         }
     }
     runtime!(reader.put(reader));
@@ -272,7 +273,7 @@ fn flush() -> Option<Panic> {
 }
 
 #[inline(never)]
-fn run_many(first: Rc<Observer>, first_panic: &mut Option<Panic>) {
+fn run_many(first: Rc<Observer>, first_panic: &mut FirstPanic) {
     let mut running = QUEUES
         .try_with(|queues| queues.0.replace(queues.1.take()))
         .unwrap_or_default();
@@ -281,15 +282,12 @@ fn run_many(first: Rc<Observer>, first_panic: &mut Option<Panic>) {
         running.sort_unstable_by_key(|observer| observer.order());
     }
     let mut observers = running.drain(..);
-    let mut run_rest = || match round() > MAX_ROUNDS {
+    first_panic.finish(|| match round() > MAX_ROUNDS {
         true => cut_off(observers.by_ref().collect()),
         false => observers
             .by_ref()
             .for_each(|observer| observer.run_if_due()),
-    };
-    while let Err(panic) = panic::catch_unwind(AssertUnwindSafe(&mut run_rest)) {
-        first_panic.get_or_insert(panic);
-    }
+    });
     drop(observers);
     running.shrink_to(KEPT_CAPACITY);
     _ = QUEUES.try_with(|queues| queues.1.set(running));

@@ -29,7 +29,6 @@ impl Alarm {
 pub(crate) struct Sensor(Rc<Observer>);
 
 /// An alarm, and the key that it knows one sensor by.
-#[derive(Clone)]
 pub(super) struct Trip(Rc<Alarm>, u32);
 
 impl Trip {

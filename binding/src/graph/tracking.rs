@@ -72,8 +72,9 @@ fn is_expected(anchor: &Rc<Anchor>, key: NodeKey) -> bool {
     let reader = ManuallyDrop::new(runtime!(reader.take()));
     let cursor = runtime!(cursor.get());
     let is_expected = reader.as_ref().is_some_and(|reader| {
-        let next = |known: &mut [Dependency]| known.get(cursor as usize).map(Dependency::identity);
-        reader.dependencies.with(next) == Some((Rc::as_ptr(anchor), key))
+        reader
+            .dependencies
+            .has_at(cursor as usize, (Rc::as_ptr(anchor), key))
     });
     runtime!(cursor.set(cursor + u32::from(is_expected)));
     runtime!(reader.put(ManuallyDrop::into_inner(reader)));
@@ -117,12 +118,21 @@ impl Observer {
         body()
     }
 
-    /// Brings the dependency on `at` to the cursor, unless this run has read it already.
     #[inline(always)]
     fn read_out_of_order(self: &Rc<Self>, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
-        if self.state.get() == State::Disposed {
-            return;
+        match self.dependencies.len() {
+            _ if self.state.get() == State::Disposed => {}
+            0 => {
+                self.depend_on(at, watch, ops);
+                runtime!(cursor.set(1));
+            }
+            _ => self.bring_to_cursor(at, watch, ops),
         }
+    }
+
+    /// Brings the dependency on `at` to the cursor, unless this run has read it already.
+    #[inline(never)]
+    fn bring_to_cursor(self: &Rc<Self>, at: At<'_>, watch: Watch, ops: Option<&'static Ops>) {
         let identity = (Rc::as_ptr(at.anchor()), NodeKey::new(at.position(), watch));
         let (count, cursor) = (self.dependencies.len(), runtime!(cursor.get()) as usize);
         let position = self.dependencies.with(|known| match count <= FEW {

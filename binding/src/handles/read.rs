@@ -51,9 +51,15 @@ impl<T: State> Place<T> {
     #[track_caller]
     pub(crate) fn get(&self) -> T {
         match self.in_plain_root() {
-            Some(at) if !is_tracking() => at.copy_number().unwrap_or_else(|| lend(at, T::clone)),
-            _ => self.with_slowly(T::clone),
+            Some(at) if !is_tracking() => copy(at),
+            _ => self.get_slowly(),
         }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn get_slowly(&self) -> T {
+        copy(self.tracked())
     }
 
     #[inline(always)]
@@ -89,6 +95,12 @@ impl<T: State> Place<T> {
         at.anchor().refresh_for_read();
         at
     }
+}
+
+#[inline(always)]
+#[track_caller]
+fn copy<T: State>(at: At<'_>) -> T {
+    at.copy_number().unwrap_or_else(|| lend(at, T::clone))
 }
 
 #[inline(always)]

@@ -163,20 +163,18 @@ impl<Kept> BySlot<Kept> {
         self.at(slot)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn follow_renumberings<Id>(&mut self, feed: &Feed<Id>) {
         if !feed.renumberings.borrow().is_empty() {
-            feed.renumberings
-                .take()
-                .iter()
-                .for_each(|new| self.renumber(new));
+            self.renumber(feed.renumberings.take());
         }
     }
 
     #[cold]
-    fn renumber(&mut self, numbers: &[u32]) {
-        for (kept, &slot) in std::mem::take(&mut self.0).into_iter().zip(numbers) {
-            if kept.is_some() {
+    fn renumber(&mut self, renumberings: Vec<Renumbering>) {
+        for numbers in renumberings {
+            let entries = std::mem::take(&mut self.0).into_iter().zip(&*numbers);
+            for (kept, &slot) in entries.filter(|(kept, _)| kept.is_some()) {
                 *self.at(slot) = kept;
             }
         }

@@ -30,14 +30,15 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
         let observer = self.follow(false, move |feed, observer| {
             let mut panics = FirstPanic::default();
             let mut visit = |row: Rc<Anchor>| {
-                let entry = made.entry(row.seat.slot(), feed);
+                let Some(seat) = row.seat() else { return };
+                let entry = made.entry(seat.slot(), feed);
                 if !row.is_present() {
                     entry.take();
                 } else if entry.is_none() && !observer.is_disposed() && !row.store().is_closed() {
-                    let id = || keyed.slots.borrow().id(row.seat.slot()).clone();
+                    let id = || keyed.slots.borrow().id(seat.slot()).clone();
                     let binding = K::bind(Place::new(At::whole(&row), carried.as_ref()));
                     if let Some(kept) = panics.catch(|| make(&id(), binding)) {
-                        *made.entry(row.seat.slot(), feed) = Some(kept);
+                        *made.entry(seat.slot(), feed) = Some(kept);
                     }
                 }
             };

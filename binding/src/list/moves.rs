@@ -79,24 +79,39 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
     ) {
         // A list that is coming back is still marked as gone, and so is each of its rows.
         let (is_back, looks_same) = (table.is_gone(), table.columns().sameness::<Item>());
-        let feeds_updates = table.update_feeds.get() > 0 && !is_back;
-        for index in 0..new.len() {
-            let Some(source) = sources.map_or(Some(index), |sources| sources[index]) else {
-                continue;
-            };
-            let (old, new) = (old.map(|old| old.at(source)), new.at(index));
-            if self.slots.borrow().has_anchor_at(index)
-                && (is_back || !old.is_some_and(|old| looks_same(old, new)))
-                && let Some(anchor) = self.anchor_at(index)
-            {
-                follow(&anchor, old.map(|old| old as &dyn Any), Some(new));
+        // Gives nothing for a row that is new to the list.
+        let old_at = |index: usize| {
+            let source = sources.map_or(Some(index), |sources| sources[index])?;
+            Some(old.map(|old| old.at(source)))
+        };
+        let differs = |index: usize, same: &dyn Fn(&Item, &Item) -> bool| {
+            old_at(index).is_some_and(|old| !old.is_some_and(|old| same(old, new.at(index))))
+        };
+        let mut start = 0;
+        while let Some(index) = self.next_with_anchor(start, |index| {
+            differs(index, &|old, new| !is_back && looks_same(old, new))
+        }) {
+            if let Some(anchor) = self.anchor_at(index) {
+                let old = old_at(index).flatten().map(|old| old as &dyn Any);
+                follow(&anchor, old, Some(new.at(index)));
             }
-            if feeds_updates && !old.is_some_and(|old| stayed(old, new)) {
-                self.row_at(table, index)
-                    .iter()
-                    .for_each(|row| self.feeds.updated(table, row));
+            start = index + 1;
+        }
+        if table.update_feeds.get() > 0 && !is_back {
+            let updated = (0..new.len()).filter(|&index| differs(index, &stayed));
+            for row in updated.filter_map(|index| self.row_at(table, index)) {
+                self.feeds.updated(table, &row);
             }
         }
+    }
+
+    /// The first position from `start` on whose row has an anchor and `is_wanted`.
+    #[inline(always)]
+    fn next_with_anchor(&self, start: usize, is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        let slots = self.slots.borrow();
+        let mut rows = (start..).zip(slots.order.iter_from(start));
+        let found = rows.find(|&(index, slot)| slots.has_anchor(slot) && is_wanted(index));
+        found.map(|(index, _)| index)
     }
 
     /// A verb changed the list.

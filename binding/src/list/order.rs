@@ -36,7 +36,12 @@ impl Order {
 
     #[inline]
     pub(super) fn iter(&self) -> impl Iterator<Item = u32> {
-        self.slots.iter().copied()
+        self.iter_from(0)
+    }
+
+    #[inline]
+    pub(super) fn iter_from(&self, index: usize) -> impl Iterator<Item = u32> {
+        self.slots.range(index..).copied()
     }
 
     #[inline]
@@ -92,14 +97,19 @@ impl Order {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, index: usize, slot: u32) {
         if self.hints.is_empty() && index == self.len() && index == slot as usize {
             self.slots.push_back(slot);
         } else {
-            self.hinted().insert(index, slot);
-            self.set_hint(slot, index as u32);
+            self.insert_hinted(index, slot);
         }
+    }
+
+    #[inline]
+    fn insert_hinted(&mut self, index: usize, slot: u32) {
+        self.hinted().insert(index, slot);
+        self.set_hint(slot, index as u32);
     }
 
     #[inline]

@@ -14,12 +14,6 @@ impl Seat {
     /// A table's version stays below this.
     pub(super) const VERSIONS: u32 = u32::MAX;
 
-    /// For an anchor that is no row. In a table, that is the one for the order of the rows.
-    #[inline]
-    pub(crate) fn none() -> Self {
-        Self::new(u32::MAX, None)
-    }
-
     /// `position` is an index, and the version of the table that it holds for.
     #[inline]
     pub(super) fn new(slot: u32, position: Option<(usize, u32)>) -> Self {
@@ -38,11 +32,6 @@ impl Seat {
 
     pub(super) fn renumber(&self, slot: u32) {
         self.slot.set(slot);
-    }
-
-    #[inline]
-    pub(crate) fn is_order(&self) -> bool {
-        self.slot() == u32::MAX
     }
 
     /// Where the row is in the list of `table`, unless it has left.

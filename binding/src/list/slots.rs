@@ -108,11 +108,10 @@ impl<Id: RowId> Slots<Id> {
         self.slots[slot as usize].anchor.upgrade()
     }
 
-    /// Whether the row at `index` has an anchor. This does not touch the anchor's memory.
+    /// This does not touch the anchor's memory.
     #[inline]
-    pub(super) fn has_anchor_at(&self, index: usize) -> bool {
-        let has_anchor = |slot| !self.slots[slot as usize].anchor.ptr_eq(&Weak::new());
-        self.order.slot_at(index).is_some_and(has_anchor)
+    pub(super) fn has_anchor(&self, slot: u32) -> bool {
+        !self.slots[slot as usize].anchor.ptr_eq(&Weak::new())
     }
 
     pub(super) fn anchors(&self) -> Vec<Rc<Anchor>> {
@@ -245,8 +244,8 @@ impl<Id: RowId> Slots<Id> {
                 continue;
             };
             let (anchor, number) = (moved.anchor.upgrade(), self.slots.insert(moved) as u32);
-            if let Some(anchor) = anchor {
-                anchor.seat.renumber(number);
+            if let Some(seat) = anchor.as_deref().and_then(Anchor::seat) {
+                seat.renumber(number);
             }
             if order.contains(slot) {
                 self.order.insert(number as usize, number);

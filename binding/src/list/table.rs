@@ -180,7 +180,7 @@ impl Table {
             site
         });
         let seat = Seat::new(slot, index.map(|index| (index, self.version())));
-        Anchor::child(self.branch.at().anchor(), site, seat, index.is_some())
+        Anchor::child(self.branch.at().anchor(), site, Some(seat), index.is_some())
     }
 
     #[cold]
@@ -195,12 +195,7 @@ impl Table {
         let known = self.order.borrow().upgrade();
         known.unwrap_or_else(|| {
             // It counts as the list's own place, and so comes before the rows.
-            let order = Anchor::child(
-                self.branch.at().anchor(),
-                self.new_site(0),
-                Seat::none(),
-                false,
-            );
+            let order = Anchor::child(self.branch.at().anchor(), self.new_site(0), None, false);
             self.order.replace(Rc::downgrade(&order));
             order
         })
@@ -223,7 +218,7 @@ impl Table {
     pub(super) fn rows_moved(&self) {
         self.version.set((self.version() + 1) % Seat::VERSIONS);
         if self.version() == 0 {
-            self.each_anchor(&mut |anchor| anchor.seat.forget_index());
+            self.each_anchor(&mut |anchor| anchor.seat().into_iter().for_each(Seat::forget_index));
         }
     }
 
@@ -233,10 +228,10 @@ impl Table {
     }
 
     #[inline]
-    pub(crate) fn forget(&self, seat: &Seat) {
-        match seat.is_order() {
-            true => drop(self.order.take()),
-            false => self.keying.forget(seat.slot()),
+    pub(crate) fn forget(&self, seat: Option<&Seat>) {
+        match seat {
+            Some(seat) => self.keying.forget(seat.slot()),
+            None => drop(self.order.take()),
         }
     }
 }

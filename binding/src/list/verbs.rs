@@ -35,6 +35,9 @@ impl<Items: List + 'static> Verbs<Items::Item> for VerbsOf<Items> {
     fn apply(&self, list: &mut dyn Any, edit: ListEdit<'_>, moved: &mut Moved<Items::Item>) {
         let list = typed_mut::<Items>(list);
         match edit {
+            ListEdit::Insert { index, count: 1 } if let Some(row) = moved.pop() => {
+                list.insert_item(index, row);
+            }
             ListEdit::Insert { index, .. } => {
                 moved
                     .drain(..)
@@ -144,11 +147,11 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
     /// Sorts the rows. Equal ones keep their order.
     pub fn sort_by(&self, mut compare: impl FnMut(&Item, &Item) -> Ordering) {
         self.rearrange(|rows| {
-            let mut sorted: Vec<_> = (0..rows.len())
-                .map(|index| (rows.at(index), index))
-                .collect();
-            sorted.sort_by(|a, b| compare(a.0, b.0));
-            sorted.into_iter().map(|(_, index)| index).collect()
+            // With so small an element, the standard sort does not merge until 2M rows. Each step of
+            // a merge would wait for the row that the last step chose.
+            let mut sorted: Vec<_> = (0..rows.len() as u32).collect();
+            sorted.sort_by(|&a, &b| compare(rows.at(a as usize), rows.at(b as usize)));
+            sorted.into_iter().map(|index| index as usize).collect()
         });
     }
 
@@ -246,9 +249,13 @@ impl<Item: State, Id: RowId> ForEach<Item, Id> {
         self.verbs
             .apply(locked.get_mut().ok_or(Dropped)?, edit, moved);
         let list = locked.get(at).ok_or(Dropped)?;
-        let removed: SmallVec<[&dyn Any; 1]> = moved.iter().map(|row| row as &dyn Any).collect();
+        let removed: &[&dyn Any] = match &moved[..] {
+            [] => &[],
+            [row] => &[row],
+            rows => &Vec::from_iter(rows.iter().map(|row| row as &dyn Any)),
+        };
         let changed = self.changes_value(edit, list);
-        edit.announce(at, &locked, self.table.list(), &removed, list, changed);
+        edit.announce(at, &locked, self.table.list(), removed, list, changed);
         Ok(())
     }
 

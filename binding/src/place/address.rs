@@ -60,7 +60,7 @@ impl Anchor {
         unsafe {
             match self.link() {
                 Link::Row(table) if let Some(offset) = table.access().offset_in_root => {
-                    let index = self.seat.index(table)?;
+                    let index = self.seat()?.index(table)?;
                     table.access().row::<WRITE>(root.add(offset), index)
                 }
                 _ => self.find_nested::<WRITE>(root),

@@ -17,14 +17,10 @@ use crate::list::{Seat, Table};
 pub(crate) struct Anchor {
     site: Rc<Site>,
     pub(super) nodes: RefCell<Nodes>,
-    /// Which row this is, if it is one.
-    pub(crate) seat: Seat,
+    standing: Standing,
     /// How many bindings point here.
     pub(super) handles: Cell<u32>,
-    // Each read and write asks these three, so they are kept at hand.
-    is_root: bool,
-    is_carrier: bool,
-    /// Whether the store is a memo's.
+    /// Whether the store is a memo's. Reads and writes ask, so it is kept at hand.
     is_cached: bool,
     /// Whether any node has observers. A write beneath passes by an anchor that has none.
     pub(super) is_watched: Cell<bool>,
@@ -34,6 +30,15 @@ pub(crate) struct Anchor {
     pub(crate) gone: Cell<bool>,
 }
 
+/// What each read and write needs of an anchor's link, without a look at its site.
+enum Standing {
+    Root(Rc<StoreCore>),
+    Row(Seat),
+    Carrier,
+    /// A payload, or the order of a table's rows.
+    Other,
+}
+
 /// Copies of places in one anchor, none beneath another, in the order of their offsets.
 #[derive(Default)]
 pub(crate) struct Kept(pub(super) SmallVec<[(Span, Box<dyn Any>); 1]>);
@@ -41,15 +46,26 @@ pub(crate) struct Kept(pub(super) SmallVec<[(Span, Box<dyn Any>); 1]>);
 impl Anchor {
     /// The root of a new store that has no value yet.
     pub(crate) fn root(ty: &'static Type, is_cached: bool, owner: Option<At<'_>>) -> Rc<Self> {
-        let root = Rc::new(Self::new(Site::root(ty, owner), is_cached, Seat::none()));
+        let site = Site::root(ty, owner);
+        let standing = Standing::Root(Rc::clone(&site.store));
+        let root = Rc::new(Self::new(site, is_cached, standing));
         root.store().root.replace(Rc::downgrade(&root));
         root
     }
 
     /// An anchor beneath `parent`, which starts out absent unless it is `present`.
     #[inline]
-    pub(crate) fn child(parent: &Self, site: Rc<Site>, seat: Seat, present: bool) -> Rc<Self> {
-        let child = Self::new(site, parent.is_cached, seat);
+    pub(crate) fn child(
+        parent: &Self,
+        site: Rc<Site>,
+        seat: Option<Seat>,
+        present: bool,
+    ) -> Rc<Self> {
+        let child = Self::new(
+            site,
+            parent.is_cached,
+            seat.map_or(Standing::Other, Standing::Row),
+        );
         child.absent.set(!present);
         child.gone.set(!present || parent.gone.get());
         Rc::new(child)
@@ -58,17 +74,15 @@ impl Anchor {
     pub(super) fn carrier(real: &Rc<Self>, transaction: Transaction) -> Rc<Self> {
         let link = Link::Carrier(Rc::clone(real), transaction);
         let site = Site::beneath(At::whole(real), 0, real.ty(), link);
-        Self::child(real, site, Seat::none(), true)
+        Rc::new(Self::new(site, real.is_cached, Standing::Carrier))
     }
 
     #[inline]
-    fn new(site: Rc<Site>, is_cached: bool, seat: Seat) -> Self {
+    fn new(site: Rc<Site>, is_cached: bool, standing: Standing) -> Self {
         Self {
-            is_root: matches!(site.link, Link::Root),
-            is_carrier: matches!(site.link, Link::Carrier(..)),
             site,
             nodes: RefCell::default(),
-            seat,
+            standing,
             handles: Cell::new(0),
             is_cached,
             is_watched: Cell::new(false),
@@ -79,7 +93,10 @@ impl Anchor {
 
     #[inline(always)]
     pub(crate) fn store(&self) -> &Rc<StoreCore> {
-        &self.site.store
+        match &self.standing {
+            Standing::Root(store) => store,
+            _ => &self.site.store,
+        }
     }
 
     #[inline(always)]
@@ -100,13 +117,22 @@ impl Anchor {
     /// The anchor that this one stands in for, and the transaction that it adds.
     #[inline(always)]
     pub(super) fn carried(&self) -> Option<(&Rc<Self>, &Transaction)> {
-        match self.is_carrier.then(|| self.link())? {
+        match matches!(self.standing, Standing::Carrier).then(|| self.link())? {
             Link::Carrier(real, transaction) => Some((real, transaction)),
             _ => None,
         }
     }
 
-    /// The table that this is a row of.
+    /// Which row this is, if it is one.
+    #[inline(always)]
+    pub(crate) fn seat(&self) -> Option<&Seat> {
+        match &self.standing {
+            Standing::Row(seat) => Some(seat),
+            _ => None,
+        }
+    }
+
+    /// The table that this is a row of, or the order of.
     #[inline(always)]
     pub(crate) fn table(&self) -> Option<&Rc<Table>> {
         match self.link() {
@@ -123,7 +149,7 @@ impl Anchor {
     /// Where the row is in its list, unless it has left or this is no row.
     #[inline]
     pub(crate) fn index(&self) -> Option<usize> {
-        self.seat.index(self.table()?)
+        self.seat()?.index(self.table()?)
     }
 
     #[inline(always)]
@@ -152,7 +178,7 @@ impl Anchor {
 
     #[inline]
     pub(crate) fn is_root(&self) -> bool {
-        self.is_root
+        matches!(self.standing, Standing::Root(_))
     }
 
     /// The place in this store that the anchor hangs from.
@@ -201,7 +227,7 @@ impl Drop for Anchor {
     #[inline]
     fn drop(&mut self) {
         match self.link() {
-            Link::Row(table) => table.forget(&self.seat),
+            Link::Row(table) => table.forget(self.seat()),
             Link::Inside(inside) => inside.branch.forget_inside(&*inside.step),
             Link::Root | Link::Carrier(..) => {}
         }

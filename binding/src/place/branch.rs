@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::{Anchor, At, InsideLink, Link, Location, Site};
 use crate::graph::deep;
-use crate::list::{Seat, Table};
+use crate::list::Table;
 
 /// A place that other anchors hang from. It lives as long as one of them does.
 pub(crate) struct Branch {
@@ -69,7 +69,7 @@ impl Branch {
             id: id.map(OnceCell::from).unwrap_or_default(),
         };
         let site = Site::beneath(self.at(), nesting, ty, Link::Inside(link));
-        let anchor = Anchor::child(self.at().anchor, site, Seat::none(), present);
+        let anchor = Anchor::child(self.at().anchor, site, None, present);
         self.insides.borrow_mut().insert(hash, &anchor);
         anchor
     }

@@ -19,7 +19,11 @@ impl fmt::Display for At<'_> {
                 Link::Row(table) => {
                     labels.retain(|label| *label != Label::Pointee);
                     write_labels(&std::mem::take(&mut labels), f)?;
-                    if let Some(id) = table.keying().id(at.anchor.seat.slot()) {
+                    if let Some(id) = at
+                        .anchor
+                        .seat()
+                        .and_then(|seat| table.keying().id(seat.slot()))
+                    {
                         write!(f, "[id={id:?}]")?;
                     }
                 }

@@ -120,7 +120,7 @@ impl<'a> At<'a> {
     fn tell_table(self, watch: Watch, ops: Option<&'static Ops>) {
         if let Some(table) = self.anchor.table()
             && !matches!(watch, Watch::Presence | Watch::Found)
-            && !self.anchor.seat.is_order()
+            && self.anchor.seat().is_some()
         {
             table.columns().note(self, ops);
         }
@@ -136,20 +136,19 @@ impl Anchor {
     #[inline]
     pub(crate) fn unsubscribe(&self, key: NodeKey, serial: u64) {
         if self.nodes.borrow_mut().unsubscribe(key, serial) {
-            self.is_watched.set(false);
-            self.each_node(|node, _| {
-                self.is_watched
-                    .set(self.is_watched() || !node.observers().is_empty());
-            });
+            let mut is_watched = false;
+            self.each_node(|node, _| is_watched |= !node.observers().is_empty());
+            self.is_watched.set(is_watched);
         }
     }
 
-    /// The observers of the anchor's whole value, if it has no other node.
+    /// The observer of the anchor's whole value, if nothing else is here.
     #[inline(always)]
-    pub(crate) fn whole_value_observers(&self) -> Option<Ref<'_, [Rc<Observer>]>> {
-        Ref::filter_map(self.nodes.borrow(), |nodes| {
-            let whole = nodes.get(NodeKey::new(Position::WHOLE, Watch::Value))?;
-            (nodes.len() == 1).then(|| whole.observers())
+    pub(crate) fn lone_observer(&self) -> Option<Ref<'_, Rc<Observer>>> {
+        let whole = NodeKey::new(Position::WHOLE, Watch::Value);
+        Ref::filter_map(self.nodes.borrow(), |nodes| match nodes {
+            Nodes::Lone(key, _, observer) if *key == whole => Some(observer),
+            _ => None,
         })
         .ok()
     }

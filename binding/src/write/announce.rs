@@ -191,11 +191,14 @@ fn wake_above(at: At<'_>, changed: bool) -> bool {
 
 /// Wakes the observers of one kind in `anchor`.
 pub(crate) fn wake_kind(anchor: &Anchor, watch: Watch) {
-    anchor.each_node(|node, depth| {
-        if node.is(watch) {
-            wake(anchor, node, depth);
-        }
-    });
+    anchor.each_node(
+        #[inline(always)]
+        |node, depth| {
+            if node.is(watch) {
+                wake(anchor, node, depth);
+            }
+        },
+    );
 }
 
 #[inline(always)]

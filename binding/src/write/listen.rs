@@ -194,7 +194,7 @@ pub(crate) fn report_run(observer: &Observer) {
             watched.dedup();
             listener.told(&Told {
                 subscription: SubscriptionId(observer.serial()),
-                name: observer.name.get().map(|name| name.text()),
+                name: observer.name().and_then(Cell::get).map(|name| name.text()),
                 watched,
                 places,
             });
