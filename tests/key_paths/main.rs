@@ -11,6 +11,8 @@ mod kinds;
 mod laws;
 mod model;
 mod other_crates;
+#[path = "../common/panics.rs"]
+mod panics;
 mod records;
 mod refs;
 #[path = "../common/seeded.rs"]

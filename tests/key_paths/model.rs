@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use keyway::prelude::*;
@@ -139,12 +138,4 @@ pub fn app() -> App {
 /// Each field of `Trip` that has no path outside this module.
 pub fn private_paths() -> [AnyKeyPath; 2] {
     [keypath!(Trip.secret).into(), keypath!(Trip.hidden).into()]
-}
-
-pub fn panic_message<Out>(action: impl FnOnce() -> Out) -> String {
-    let payload = catch_unwind(AssertUnwindSafe(action))
-        .err()
-        .expect("the action panics");
-    let literal = payload.downcast_ref::<&str>().map(ToString::to_string);
-    literal.unwrap_or_else(|| *payload.downcast().expect("the panic has a message"))
 }

@@ -6,6 +6,7 @@ use keyway::PathError;
 use keyway::prelude::*;
 
 use crate::model::*;
+use crate::panics::panic_of;
 
 /// A value that counts the runs of its setter.
 struct Counted<T>(RefCell<T>, Cell<u32>);
@@ -79,7 +80,7 @@ fn a_case_is_a_ref_while_it_is_active() {
 
     app.route().set(Route::Pair(1, 2));
     assert_eq!(editor.city().try_set("x".into()), Err(PathError::Absent));
-    assert!(panic_message(|| editor.stops().item(0).get()).contains(r"\Route.editor!"));
+    assert!(panic_of(|| editor.stops().item(0).get()).contains(r"\Route.editor!"));
     app.route().pair().unwrap()._1().set(5);
     assert_eq!(app.route().get(), Route::Pair(1, 5));
 }
@@ -96,7 +97,7 @@ fn at_refuses_a_place_that_is_absent_from_the_start() {
         trip.try_at(keypath!(Trip.note!.len)),
         Err(PathError::Absent)
     );
-    assert!(panic_message(|| trip.at(keypath!(Trip.stops[1]))).contains(r"\Trip.stops[1]"));
+    assert!(panic_of(|| trip.at(keypath!(Trip.stops[1]))).contains(r"\Trip.stops[1]"));
 }
 
 #[test]
@@ -117,7 +118,7 @@ fn a_method_of_the_host_wins_and_a_path_still_reaches_the_field() {
 fn a_write_that_an_update_would_overwrite_is_refused() {
     let state = Counted::new(trip());
     let trip = state.as_ref();
-    let message = panic_message(|| trip.city().update(|_| trip.nights().set(1)));
+    let message = panic_of(|| trip.city().update(|_| trip.nights().set(1)));
     assert!(message.contains("write after"), "{message}");
     trip.nights().update(|nights| *nights += trip.id() as u32);
     assert_eq!((trip.nights().get(), state.1.get()), (10, 1));

@@ -9,6 +9,7 @@ use keyway::PathError;
 use keyway::prelude::*;
 
 use crate::model::*;
+use crate::panics::panic_of;
 
 #[test]
 fn every_sort_of_struct_has_members() {
@@ -187,9 +188,9 @@ fn an_absent_place_fails_with_its_path() {
         stop.try_update(&mut empty, |_| ()),
         Err(PathError::OutOfRange { index: 2, len: 0 })
     );
-    assert!(panic_message(|| note.get(&empty)).contains(r"\Trip.note!"));
+    assert!(panic_of(|| note.get(&empty)).contains(r"\Trip.note!"));
     let erased = WritableKeyPath::from(stop);
-    assert!(panic_message(|| erased.set(&mut empty, "x".into())).contains(r"\Trip.stops[2]"));
+    assert!(panic_of(|| erased.set(&mut empty, "x".into())).contains(r"\Trip.stops[2]"));
     assert_eq!(empty, Trip::default());
 }
 

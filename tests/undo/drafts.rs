@@ -8,17 +8,17 @@ use crate::support::*;
 #[test]
 fn a_draft_is_private_until_it_is_committed() {
     let (app, history) = app();
-    let (draft, told) = (Draft::new(&row(&app, 1)), Told::default());
-    told.watch("app", &app);
-    told.watch("dirty", &draft.is_dirty());
+    let (draft, heard) = (Draft::new(&row(&app, 1)), Heard::default());
+    heard.change("app", &app);
+    heard.change("dirty", &draft.is_dirty());
     type_in(&draft.city(), "!!");
     assert_eq!(
-        (told.take(), draft.is_dirty().get()),
+        (heard.take(), draft.is_dirty().get()),
         ("dirty".into(), true)
     );
     draft.city().set("Oslo".into());
     assert!(!draft.is_dirty().get());
-    assert_eq!((draft.commit(), told.take()), (Ok(()), "dirty".into()));
+    assert_eq!((draft.commit(), heard.take()), (Ok(()), "dirty".into()));
     assert!(!history.can_undo().get());
 }
 
@@ -38,7 +38,7 @@ fn revert_starts_again_from_the_source() {
 #[test]
 fn a_commit_writes_only_what_changed_as_one_step() {
     let (app, history) = app();
-    let (source, told) = (row(&app, 2), Told::default());
+    let (source, heard) = (row(&app, 2), Heard::default());
     let draft = Draft::new(&source);
     draft.city().set("Basel".into());
     draft.stops().update(|stops| stops.push("Olten".into()));
@@ -47,8 +47,8 @@ fn a_commit_writes_only_what_changed_as_one_step() {
         trip.stops.push("Thun".into());
     });
     let before = source.get();
-    told.watch("nights", &source.nights());
-    told.watch("city", &source.city());
+    heard.change("nights", &source.nights());
+    heard.change("city", &source.city());
     draft.commit().unwrap();
     let stops = vec!["Olten".into(), "Thun".into()];
     assert_eq!(
@@ -60,7 +60,7 @@ fn a_commit_writes_only_what_changed_as_one_step() {
         }
     );
     assert_eq!((draft.get(), draft.is_dirty().get()), (source.get(), false));
-    assert_eq!((told.take(), undo_all(&history)), ("city".into(), 1));
+    assert_eq!((heard.take(), undo_all(&history)), ("city".into(), 1));
     assert_eq!(source.get(), before);
 }
 

@@ -61,19 +61,19 @@ fn a_new_edit_drops_redo() {
 #[test]
 fn undo_tells_only_those_whose_value_changes() {
     let (app, history) = app();
-    let told = Told::default();
-    told.watch("first", &row(&app, 1));
-    told.watch("city", &row(&app, 2).city());
-    told.watch("nights", &row(&app, 2).nights());
-    told.watch("tag", &app.tags().entry("sea".to_string()));
+    let heard = Heard::default();
+    heard.change("first", &row(&app, 1));
+    heard.change("city", &row(&app, 2).city());
+    heard.change("nights", &row(&app, 2).nights());
+    heard.change("tag", &app.tags().entry("sea".to_string()));
     app.update(|app| {
         app.trips[1].nights = 4;
         app.trips.swap(0, 2);
         app.tags.insert("ski".into(), 1);
     });
-    told.take();
+    heard.take();
     history.undo();
-    assert_eq!((told.take(), ids(&app)), ("nights".into(), vec![1, 2, 3]));
+    assert_eq!((heard.take(), ids(&app)), ("nights".into(), vec![1, 2, 3]));
 }
 
 #[test]
@@ -216,26 +216,26 @@ fn a_cancelled_group_leaves_nothing() {
 #[test]
 fn the_flags_tell_their_observers_only_of_changes() {
     let (count, history) = recorded(0);
-    let told = Told::default();
-    told.watch("undo", &history.can_undo());
-    told.watch("redo", &history.can_redo());
-    told.watch("dirty", &history.is_dirty());
+    let heard = Heard::default();
+    heard.change("undo", &history.can_undo());
+    heard.change("redo", &history.can_redo());
+    heard.change("dirty", &history.is_dirty());
     count.set(1);
-    assert_eq!(told.take(), "undo dirty");
+    assert_eq!(heard.take(), "undo dirty");
     count.set(2);
-    assert_eq!(told.take(), "");
+    assert_eq!(heard.take(), "");
     history.undo();
-    assert_eq!(told.take(), "redo");
+    assert_eq!(heard.take(), "redo");
     history.undo();
-    assert_eq!(told.take(), "undo dirty");
+    assert_eq!(heard.take(), "undo dirty");
     history.redo();
-    assert_eq!(told.take(), "undo dirty");
+    assert_eq!(heard.take(), "undo dirty");
     history.undo();
-    told.take();
+    heard.take();
     history.redo();
     history.undo();
     history.clear();
-    assert_eq!(told.take(), "undo dirty undo dirty redo");
+    assert_eq!(heard.take(), "undo dirty undo dirty redo");
 }
 
 #[test]

@@ -1,15 +1,17 @@
 //! The state that the tests share.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use keyway::extend::{Origin, with_origin};
 use keyway::prelude::*;
 
 pub(crate) use crate::seeded::seeded;
+pub(crate) use heard::Heard;
 pub(crate) use trips::*;
 
+#[path = "../common/heard.rs"]
+#[allow(dead_code, reason = "shared with the tests of propagation")]
+mod heard;
 #[path = "../common/trips.rs"]
 mod trips;
 
@@ -66,20 +68,4 @@ pub(crate) fn as_worker(body: impl FnOnce()) {
 /// Undoes every step, and counts them.
 pub(crate) fn undo_all(history: &History) -> usize {
     (0..).take_while(|_| history.undo()).count()
-}
-
-/// The names of the bindings that have changed.
-#[derive(Default)]
-pub(crate) struct Told(Rc<RefCell<Vec<&'static str>>>, Scope);
-
-impl Told {
-    pub(crate) fn watch<T: State>(&self, name: &'static str, binding: &impl Bindable<T>) {
-        let names = Rc::clone(&self.0);
-        let note = move || names.borrow_mut().push(name);
-        self.1.keep(binding.to_read_only().on_change(note));
-    }
-
-    pub(crate) fn take(&self) -> String {
-        self.0.take().join(" ")
-    }
 }
