@@ -172,6 +172,7 @@ fn an_undo_leaves_what_a_worker_and_an_animator_wrote() {
         .move_to(1.0);
     let timeline = KeyframeTimeline::new(Pose::default()).track(scale);
     assert!(timeline.duration() > ms(900) && timeline.value(ms(200)).scale == 1.2);
+    assert_eq!(timeline.value(timeline.duration()).scale, 1.0);
 
     let state = Store::new((
         App {

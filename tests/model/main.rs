@@ -9,6 +9,8 @@ mod long_lists;
 mod model;
 mod oracle;
 mod parts;
+#[path = "../common/replay.rs"]
+mod replay;
 mod state;
 mod watchers;
 mod ways;

@@ -7,6 +7,7 @@ use keyway::prelude::*;
 
 use crate::oracle::Spot;
 use crate::parts::{Nature, Part};
+use crate::replay::replay;
 use crate::state::{Node, rows};
 use crate::ways::{Key, for_each};
 
@@ -155,17 +156,7 @@ fn mirror(rows: ForEach<Node, u8>, tell: impl Fn(Option<Seen>) + 'static) -> Sub
     };
     fill(&mut shown);
     rows.changes(move |changes| {
-        for change in changes {
-            match *change {
-                RowChange::Insert { index, .. } => shown.insert(index, None),
-                RowChange::Remove { index, .. } => drop(shown.remove(index)),
-                RowChange::Update { index, .. } => shown[index] = None,
-                RowChange::Move { from, to } => {
-                    let row = shown.remove(from);
-                    shown.insert(to, row);
-                }
-            }
-        }
+        replay(changes, &mut shown);
         tell(Some(Seen::Rows(fill(&mut shown))));
     })
 }

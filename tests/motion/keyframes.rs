@@ -254,19 +254,6 @@ fn of_two_tracks_on_one_place_the_later_wins() {
 }
 
 #[test]
-fn every_kind_chains_on_an_f32_track() {
-    let scale = KeyframeTrack::new(keypath!(Pose.scale))
-        .linear(1.2, ms(200))
-        .cubic(0.9, ms(300))
-        .spring_for(1.1, Spring::new(ms(400), 0.3), ms(400))
-        .spring(1.0, Spring::bouncy())
-        .move_to(1.0);
-    let timeline = KeyframeTimeline::new(Pose::default()).track(scale);
-    assert_eq!(timeline.value(ms(200)).scale, 1.2);
-    assert_eq!(timeline.value(timeline.duration()).scale, 1.0);
-}
-
-#[test]
 fn a_bad_keyframe_is_refused_by_name() {
     let refused = |target, start_velocity, end_velocity| {
         let keyframe = Keyframe::Cubic {

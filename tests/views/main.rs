@@ -4,6 +4,8 @@ mod columns;
 mod cost;
 mod filtering;
 mod forms;
+#[path = "../common/replay.rs"]
+mod replay;
 mod searching;
 #[path = "../common/seeded.rs"]
 mod seeded;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use keyway::prelude::*;
 
+use crate::replay::replay;
 pub(crate) use crate::seeded::seeded;
 
 #[derive(Clone, Debug, Default, PartialEq, KeyPaths)]
@@ -63,17 +64,7 @@ impl<Id: Clone + 'static, Shown: Clone + 'static> Screen<Id, Shown> {
         let (own, log) = (Rc::clone(&rows), Rc::clone(&heard));
         let following = list.changes(move |changes| {
             let mut rows = own.borrow_mut();
-            for change in changes {
-                match *change {
-                    RowChange::Insert { index, .. } => rows.insert(index, None),
-                    RowChange::Remove { index, .. } => drop(rows.remove(index)),
-                    RowChange::Update { index, .. } => rows[index] = None,
-                    RowChange::Move { from, to } => {
-                        let row = rows.remove(from);
-                        rows.insert(to, row);
-                    }
-                }
-            }
+            replay(changes, &mut rows);
             for (index, row) in rows.iter_mut().enumerate() {
                 row.get_or_insert_with(|| read(index));
             }
