@@ -4,7 +4,7 @@ use super::{Project, StdMembers};
 use crate::KeyPaths;
 use crate::kind::Writable;
 use crate::shape::{Layout, Shape};
-use crate::step::{AnyField, Field, Fixed};
+use crate::step::{Field, Fixed};
 
 macro_rules! tuple {
     ($tuple:ty: $($index:tt $name:ident $element:ident),+) => {
@@ -15,7 +15,7 @@ macro_rules! tuple {
             where
                 Self: 'static,
             {
-                let fields = const { &[$(AnyField::of::<Self, $element, $index, Writable>()),+] };
+                let fields = const { &[$(Field::<Self, $element, $index>::ERASED),+] };
                 shape.set_layout(Layout::Struct(fields));
             }
         }

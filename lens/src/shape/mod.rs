@@ -112,6 +112,13 @@ impl Shape {
         }
     }
 
+    /// What `describe` says about the type `of`.
+    pub(crate) fn built(of: &'static Type, describe: fn(&mut Self)) -> Self {
+        let mut shape = Self::new(of);
+        describe(&mut shape);
+        shape
+    }
+
     /// What is known about the type of `value`. See [`Type::shape`].
     pub fn of_value(value: &dyn Any) -> Option<&'static Self> {
         registry::find(value.type_id())

@@ -135,12 +135,3 @@ impl Probed {
         Some(shape)
     }
 }
-
-impl Shape {
-    /// What `describe` says about the type `of`.
-    pub(crate) fn built(of: &'static Type, describe: fn(&mut Self)) -> Self {
-        let mut shape = Self::new(of);
-        describe(&mut shape);
-        shape
-    }
-}

@@ -20,7 +20,12 @@ impl<Root: Stored<Self> + 'static, Value: 'static, const N: usize, K: Kind>
     Field<Root, Value, N, K>
 {
     /// The field as plain data.
-    pub const ERASED: AnyField = AnyField::of::<Root, Value, N, K>();
+    pub const ERASED: AnyField = AnyField {
+        name: Self::NAME,
+        offset: Self::OFFSET.erased(),
+        access: K::ACCESS,
+        is_public: true,
+    };
 }
 
 impl<Root, Value, const N: usize, K: Kind> Step for Field<Root, Value, N, K>
@@ -67,7 +72,7 @@ where
     where
         Self: 'static,
     {
-        visit(Form::Field(AnyField::of::<Root, Value, N, K>()));
+        visit(Form::Field(Self::ERASED));
     }
 
     #[inline(always)]
@@ -97,30 +102,6 @@ pub struct AnyField {
 }
 
 impl AnyField {
-    /// Field number `N` of `Root`.
-    pub const fn of<Root, Value, const N: usize, K: Kind>() -> Self
-    where
-        Root: Stored<Field<Root, Value, N, K>> + 'static,
-        Value: 'static,
-    {
-        let offset = Field::<Root, Value, N, K>::OFFSET.erased();
-        Self {
-            name: Field::<Root, Value, N, K>::NAME,
-            offset,
-            access: K::ACCESS,
-            is_public: true,
-        }
-    }
-
-    /// The same field, out of reach of lookup by name.
-    #[must_use]
-    pub const fn private(self) -> Self {
-        Self {
-            is_public: false,
-            ..self
-        }
-    }
-
     /// The field's name.
     pub fn name(&self) -> &'static str {
         self.name
