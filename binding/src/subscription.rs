@@ -52,7 +52,7 @@ impl Subscription {
     /// A closure that holds a binding to that state keeps it alive for good; give it a
     /// [`WeakBinding`](crate::WeakBinding) instead.
     pub fn detach(mut self) {
-        // The subscription ends this one instead.
+        // Dropping `self` disposes of its observer, so leave it one that watches nothing.
         self.0 = Observer::reacting(false, || ());
     }
 

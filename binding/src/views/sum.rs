@@ -85,24 +85,23 @@ impl<Sum: Clone + Default + Add<Output = Sum>> Terms<Sum> {
     }
 
     fn follow<Id>(mut self, changes: &[RowChange<Id>], term: impl Fn(usize) -> Sum) -> Self {
-        let (mut unsettled, mut gone) = (Vec::new(), Vec::new());
+        let mut touched = Vec::new();
         for change in changes {
             match *change {
-                RowChange::Insert { index, .. } => unsettled.push(self.rows.insert(index, ())),
+                RowChange::Insert { index, .. } => touched.push(self.rows.insert(index, ())),
                 RowChange::Remove { index, .. } => {
-                    gone.extend(self.rows.token_at(index));
+                    touched.extend(self.rows.token_at(index));
                     self.rows.remove(index);
                 }
                 RowChange::Move { from, to } => self.rows.shift(from, to),
-                RowChange::Update { index, .. } => unsettled.extend(self.rows.token_at(index)),
+                RowChange::Update { index, .. } => touched.extend(self.rows.token_at(index)),
             }
         }
         let (len, room) = (self.rows.len(), self.tree.len() / 2);
-        let tokens = || gone.iter().chain(&unsettled);
-        if len < room / 8 || tokens().any(|&token| token as usize >= room) {
+        if len < room / 8 || touched.iter().any(|&token| token as usize >= room) {
             return Self::new(len, term);
         }
-        let mut nodes = Vec::from_iter(tokens().map(|&token| room + token as usize));
+        let mut nodes = Vec::from_iter(touched.iter().map(|&token| room + token as usize));
         nodes.sort_unstable();
         nodes.dedup();
         for &node in &nodes {

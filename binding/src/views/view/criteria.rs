@@ -139,7 +139,12 @@ impl<Item: State> Criteria<Item> {
         })
     }
 
-    pub(super) fn searches(&mut self) -> impl Iterator<Item = &mut Search<Item>> {
+    /// Drops what is kept about a row that was edited, or is gone.
+    pub(super) fn forget(&mut self, token: Token) {
+        self.searches().for_each(|search| search.forget(token));
+    }
+
+    fn searches(&mut self) -> impl Iterator<Item = &mut Search<Item>> {
         self.filters.iter_mut().filter_map(|filter| match filter {
             Filter::Test(_) => None,
             Filter::Search(search) => Some(search),

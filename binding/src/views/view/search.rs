@@ -64,7 +64,6 @@ impl<Item> Search<Item> {
         self.words.iter().all(|word| text.contains(word.as_str()))
     }
 
-    /// The row was edited, or is gone.
     pub(super) fn forget(&mut self, token: Token) {
         if let Some(text) = self.texts.get_mut(token as usize) {
             *text = None;

@@ -89,17 +89,13 @@ impl<Item: State, Id: RowId, K: BindingKind> Sieve<Item, Id, K> {
                 RowChange::Remove { index, .. } => {
                     let token = self.source.remove(index);
                     self.listing.forget(token);
-                    self.criteria
-                        .searches()
-                        .for_each(|search| search.forget(token));
+                    self.criteria.forget(token);
                 }
                 RowChange::Move { from, to } => unsettled.push(self.source.shift(from, to)),
                 RowChange::Update { index, id } => {
                     let token = self.source.at(index).expect("the list has the row");
                     self.listing.rename(token, id);
-                    self.criteria
-                        .searches()
-                        .for_each(|search| search.forget(token));
+                    self.criteria.forget(token);
                     self.edited
                         .extend(self.listing.shown().index_of(token).map(|_| token));
                     unsettled.push(token);
