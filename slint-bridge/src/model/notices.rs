@@ -31,13 +31,13 @@ pub(super) struct Lengths {
 }
 
 /// For each journey, whether its row can stay on screen. The edited row always can, and while
-/// the user `is_typing` it keeps its distance from the top of a `ListView` too.
-pub(super) fn staying(journeys: &[Journey], lengths: Lengths, is_typing: bool) -> Vec<bool> {
+/// the user `is_editing` it keeps its distance from the top of a `ListView` too.
+pub(super) fn staying(journeys: &[Journey], lengths: Lengths, is_editing: bool) -> Vec<bool> {
     // A `ListView` scrolls after the rows that stay, so it must not be led far by a sort.
     let up = journeys.len() + lengths.old.saturating_sub(lengths.new);
     let down = journeys.len() + lengths.new.saturating_sub(lengths.old);
     let edited = journeys.iter().find(|row| row.is_edited);
-    let held = edited.filter(|_| is_typing && journeys.len() < lengths.old);
+    let held = edited.filter(|_| is_editing && journeys.len() < lengths.old);
     let near = |row: &Journey| {
         if let Some(&Journey {
             from, to: Some(to), ..
@@ -68,13 +68,13 @@ pub(super) fn notices(
     journeys: &[Journey],
     stays: &[bool],
     lengths: Lengths,
-    is_typing: bool,
+    is_editing: bool,
 ) -> Vec<Notice> {
     let mut notices = Notices::default();
     let (mut old, mut new, mut first) = (0, 0, 0);
     for (index, row) in journeys.iter().enumerate() {
         if let Some(to) = row.to.filter(|_| stays[index]) {
-            let gap = if is_typing && old == 0 {
+            let gap = if is_editing && old == 0 {
                 Gap::Held
             } else {
                 Gap::Inner

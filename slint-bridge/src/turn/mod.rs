@@ -33,7 +33,7 @@ pub(crate) fn enable() {
     TURNS.with(|turns| turns.is_enabled.set(true));
 }
 
-/// A number that changes with the next turn, or `None` if this thread hears of no turns.
+/// Asks for a turn, and gives a number that changes with it, or `None` if this thread hears of none.
 pub(crate) fn number() -> Option<u64> {
     TURNS.with(|turns| {
         turns.request();

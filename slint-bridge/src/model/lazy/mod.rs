@@ -63,9 +63,10 @@ pub(crate) struct LazyModel<R: ModelSource, V> {
     limit: Cell<usize>,
     /// In the middle of a notice: the new rows that Slint has yet to hear of.
     untold: RefCell<std::ops::Range<usize>>,
+    /// With more rows than this, the model asks which of them Slint still shows.
     sweep_above: Cell<usize>,
-    sweeper: Timer,
-    order: OnceCell<Prompt>,
+    tidier: Timer,
+    following: OnceCell<Prompt>,
 }
 
 impl<R: ModelSource, V: View> LazyModel<R, V> {
@@ -84,15 +85,15 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
             limit: Cell::new(usize::MAX),
             untold: RefCell::default(),
             sweep_above: Cell::new(FEWEST_KEPT),
-            sweeper: Timer::default(),
-            order: OnceCell::new(),
+            tidier: Timer::default(),
+            following: OnceCell::new(),
         });
         let follow = model.weakly(|model| {
             let len = model.rows.row_count();
             untracked(|| model.rearrange(len));
         });
         model
-            .order
+            .following
             .get_or_init(|| effect(follow).named("model").into());
         model.into()
     }
@@ -140,12 +141,12 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
 
     /// Later, since Slint takes no notice while it is asking for a row.
     fn tidy_later(&self) {
-        if !self.sweeper.running() {
+        if !self.tidier.running() {
             let tidy = self.weakly(|model| {
                 model.sweep();
                 model.unpin_if_scrolled();
             });
-            self.sweeper
+            self.tidier
                 .start(TimerMode::SingleShot, Duration::ZERO, tidy);
         }
     }

@@ -73,7 +73,7 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
         });
     }
 
-    /// To follow a sweep.
+    /// Call it after a sweep, which leaves only the rows that are in the viewport.
     pub(super) fn unpin_if_scrolled(&self) {
         let last = self.shown.wanted().pop().map(|row| row.index.get());
         if self
