@@ -56,7 +56,7 @@ fn clamping(_: &Fields, new: Fields) -> Fields {
 
 /// Checks what the widget and the state show after `act`, under each of the three rules.
 #[track_caller]
-fn check(id: &str, act: fn(&Form), read: fn(Fields) -> String, expected: [&str; 3]) {
+fn check(id: &str, act: impl Fn(&Form), read: fn(Fields) -> String, expected: [&str; 3]) {
     for (rule, expected) in [accepting, clamping, rejecting].into_iter().zip(expected) {
         for (ui, state) in [form(rule), policed_form(rule)] {
             act(&ui);
@@ -86,30 +86,20 @@ fn text_edit() {
     check("Form::text", act, |state| state.text, ["a\nbc", "a\nb", ""]);
 }
 
-#[test]
-fn check_box() {
-    let (id, read) = ("Form::checked", |state: Fields| state.checked.to_string());
-    check(
-        id,
-        |ui| ui.click("Form::checked"),
-        read,
-        ["true", "true", "false"],
-    );
-    let twice = |ui: &Form| (0..2).for_each(|_| ui.click("Form::checked"));
+fn check_toggle(id: &'static str, read: fn(Fields) -> String) {
+    check(id, |ui| ui.click(id), read, ["true", "true", "false"]);
+    let twice = |ui: &Form| (0..2).for_each(|_| ui.click(id));
     check(id, twice, read, ["false", "true", "false"]);
 }
 
 #[test]
+fn check_box() {
+    check_toggle("Form::checked", |state| state.checked.to_string());
+}
+
+#[test]
 fn switch() {
-    let (id, read) = ("Form::switched", |state: Fields| state.switched.to_string());
-    check(
-        id,
-        |ui| ui.click("Form::switched"),
-        read,
-        ["true", "true", "false"],
-    );
-    let twice = |ui: &Form| (0..2).for_each(|_| ui.click("Form::switched"));
-    check(id, twice, read, ["false", "true", "false"]);
+    check_toggle("Form::switched", |state| state.switched.to_string());
 }
 
 #[test]
