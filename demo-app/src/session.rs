@@ -119,13 +119,13 @@ impl Session {
         rows: &RowView<Trip, u64>,
         trip: impl Fn() -> Option<Binding<Trip>> + Clone + 'static,
     ) -> Environment {
-        let neighbor = |offset| {
+        let neighbour = |offset| {
             let (rows, trip) = (rows.clone(), trip.clone());
             move || rows.id_at(rows.position_of(&trip()?)?.checked_add_signed(offset)?)
         };
         let scope = self.environment.child();
-        scope.publish_with(keypath!(FocusedValues.above), neighbor(-1));
-        scope.publish_with(keypath!(FocusedValues.below), neighbor(1));
+        scope.publish_with(keypath!(FocusedValues.above), neighbour(-1));
+        scope.publish_with(keypath!(FocusedValues.below), neighbour(1));
         scope.publish_with(keypath!(FocusedValues.trip), trip);
         scope
     }

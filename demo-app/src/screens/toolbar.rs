@@ -58,7 +58,7 @@ fn add(session: &Session) {
 
 fn delete(session: &Session) -> Option<()> {
     let id = session.focused_trip()?.id().get();
-    let next = neighbor(session, 1).or_else(|| neighbor(session, -1));
+    let next = neighbour(session, 1).or_else(|| neighbour(session, -1));
     session.app.trips.remove(&id);
     session.view.selected().set(next);
     Some(())
@@ -78,8 +78,8 @@ fn toggle_booking(session: &Session) {
     }
 }
 
-fn shift(session: &Session, rows: i32) -> Option<()> {
-    let (trips, partner) = (&session.app.trips, swap_partner(session, rows)?);
+fn shift(session: &Session, offset: i32) -> Option<()> {
+    let (trips, partner) = (&session.app.trips, swap_partner(session, offset)?);
     trips.move_to(
         &session.focused_trip()?.id().get(),
         trips.position(&partner)?,
@@ -88,16 +88,16 @@ fn shift(session: &Session, rows: i32) -> Option<()> {
 }
 
 /// The trip that the focused one can change places with. Only the unsorted list can be rearranged.
-fn swap_partner(session: &Session, rows: i32) -> Option<u64> {
+fn swap_partner(session: &Session, offset: i32) -> Option<u64> {
     let view = &session.view;
-    neighbor(session, rows)
+    neighbour(session, offset)
         .filter(|_| view.page().get() == Page::Trips && view.query().order().get().is_none())
 }
 
 /// The trip that the focused pane shows just above the focused one (-1), or just below it (1).
-fn neighbor(session: &Session, rows: i32) -> Option<u64> {
+fn neighbour(session: &Session, offset: i32) -> Option<u64> {
     let scope = &session.environment;
-    match rows {
+    match offset {
         ..0 => scope.focused(keypath!(FocusedValues.above)).get(),
         _ => scope.focused(keypath!(FocusedValues.below)).get(),
     }
