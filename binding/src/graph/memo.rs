@@ -76,7 +76,8 @@ pub(super) fn pass_doubt(root: &Weak<Anchor>, depth: u32, level: u32) {
     let mut next = root.upgrade();
     // Along a chain of derived values this loops, which is faster than calling itself.
     while let Some(root) = next {
-        let Some(observer) = root.lone_observer().filter(|_| root.owner().is_none()) else {
+        let has_owner = At::whole(&root).depth() > 0;
+        let (false, Some(observer)) = (has_owner, root.lone_observer()) else {
             return doubt_all(&root, depth, level);
         };
         next = observer.cache();
@@ -174,7 +175,15 @@ impl Memo {
         if self.is_volatile {
             self.refresh_volatile(anchor, of_root);
         } else {
-            anchor.refresh();
+            self.refresh(anchor);
+        }
+    }
+
+    #[inline(always)]
+    fn refresh(&self, anchor: &Rc<Anchor>) {
+        let is_stale = matches!(self.observer.state.get(), State::Doubtful | State::Dirty);
+        if is_stale || self.running.get() {
+            self.update(anchor, false);
         }
     }
 
@@ -188,7 +197,7 @@ impl Memo {
             }
             self.update(anchor, true);
         } else {
-            anchor.refresh();
+            self.refresh(anchor);
         }
     }
 
@@ -247,11 +256,8 @@ impl Anchor {
     /// Brings the store up to date, if it is a memo and what its getter tracks has changed.
     #[inline(always)]
     pub(crate) fn refresh(self: &Rc<Self>) {
-        if let Some(memo) = self.memo()
-            && (matches!(memo.observer.state.get(), State::Doubtful | State::Dirty)
-                || memo.running.get())
-        {
-            memo.update(self, false);
+        if let Some(memo) = self.memo() {
+            memo.refresh(self);
         }
     }
 

@@ -8,7 +8,7 @@ use smallbox::{SmallBox, smallbox};
 use super::dependencies::{Dependencies, Dependency};
 use super::memo::pass_doubt;
 use super::runtime::Shelf;
-use super::sensor::Trip;
+use super::sensor::Wire;
 use super::{Cause, Name, context, out_of_line, runtime, with_cause};
 use crate::place::{Anchor, At, NodeKey, Ops, Position, Watch};
 
@@ -56,7 +56,7 @@ enum Body {
     /// The root of a memo's store. A memo is pulled, so it never runs by itself.
     Cache(Weak<Anchor>),
     /// Watches for one piece of a memo.
-    Sensor(Trip),
+    Sensor(Wire),
 }
 
 /// Has room for a closure that holds one binding, with no allocation of its own.
@@ -86,8 +86,8 @@ impl Observer {
         Self::new(Body::Cache(Rc::downgrade(root)))
     }
 
-    pub(super) fn sensing(trip: Trip) -> Rc<Self> {
-        Self::new(Body::Sensor(trip))
+    pub(super) fn sensing(wire: Wire) -> Rc<Self> {
+        Self::new(Body::Sensor(wire))
     }
 
     #[inline(always)]
@@ -178,7 +178,7 @@ impl Observer {
             }
             _ if !is_news => {}
             Body::Cache(root) => pass_doubt(root, depth, level),
-            Body::Sensor(trip) => trip.sound(depth, level),
+            Body::Sensor(wire) => wire.sound(depth, level),
         }
     }
 

@@ -29,9 +29,9 @@ impl Alarm {
 pub(crate) struct Sensor(Rc<Observer>);
 
 /// An alarm, and the key that it knows one sensor by.
-pub(super) struct Trip(Rc<Alarm>, u32);
+pub(super) struct Wire(Rc<Alarm>, u32);
 
-impl Trip {
+impl Wire {
     #[cold]
     pub(super) fn sound(&self, depth: u32, level: u32) {
         self.0.tripped.borrow_mut().push(self.1);
@@ -44,7 +44,7 @@ impl Trip {
 
 impl Sensor {
     pub(crate) fn new(alarm: &Rc<Alarm>, key: u32) -> Self {
-        Self(Observer::sensing(Trip(Rc::clone(alarm), key)))
+        Self(Observer::sensing(Wire(Rc::clone(alarm), key)))
     }
 
     /// Runs `body`, and adds what it reads to the dependencies.

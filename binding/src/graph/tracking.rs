@@ -17,10 +17,13 @@ use crate::place::{Anchor, At, NodeKey, Ops, Watch};
 /// Up to this many dependencies are searched one by one.
 const FEW: usize = 8;
 
+/// The serial number of an observer, and where each of its dependencies is.
+struct Positions(u64, HashMap<Identity, usize>);
+
 thread_local! {
-    /// Where each dependency is, for the running observers that have many and left their usual order.
+    /// For each running observer that has many dependencies and left their usual order.
     /// It holds no memory between runs, so it needs no destructor and works while the thread ends.
-    static POSITIONS: ManuallyDrop<RefCell<Vec<HashMap<Identity, usize>>>> =
+    static POSITIONS: ManuallyDrop<RefCell<Vec<Positions>>> =
         const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
@@ -95,25 +98,20 @@ impl Observer {
         kept: usize,
         body: impl FnOnce() -> Out,
     ) -> Out {
-        /// Holds the cursor of the run around this one, and whether that has positions.
-        struct Finish<'a>(&'a Observer, u32, bool);
+        /// Holds the cursor of the run around this one.
+        struct Finish<'a>(&'a Observer, u32);
 
         impl Drop for Finish<'_> {
             #[inline(always)]
             fn drop(&mut self) {
                 let read = runtime!(cursor.replace(self.1)) as usize;
-                let has_positions = runtime!(has_positions.replace(self.2));
-                if has_positions || read < self.0.dependencies.len() {
-                    self.0.prune(read, has_positions);
+                if read != self.0.dependencies.len() || read > FEW {
+                    self.0.prune(read);
                 }
             }
         }
 
-        let _finish = Finish(
-            self,
-            runtime!(cursor.replace(kept as u32)),
-            runtime!(has_positions.take()),
-        );
+        let _finish = Finish(self, runtime!(cursor.replace(kept as u32)));
         let _restore = Restore::after(Some(Rc::clone(self)));
         body()
     }
@@ -137,7 +135,7 @@ impl Observer {
         let (count, cursor) = (self.dependencies.len(), runtime!(cursor.get()) as usize);
         let position = self.dependencies.with(|known| match count <= FEW {
             true => known.iter().position(|one| one.identity() == identity),
-            false => with_positions(known, |positions| positions.get(&identity).copied()),
+            false => self.with_positions(known, |positions| positions.get(&identity).copied()),
         });
         let position = position.unwrap_or_else(|| {
             self.depend_on(at, watch, ops);
@@ -152,36 +150,37 @@ impl Observer {
                 known.swap(cursor, position);
                 if count > FEW {
                     let moved = [cursor, position].map(|index| (known[index].identity(), index));
-                    with_positions(known, |positions| positions.extend(moved));
+                    self.with_positions(known, |positions| positions.extend(moved));
                 }
             });
         }
     }
 
-    /// Ends a run that left the usual order, and drops the dependencies that it did not `read`.
+    /// Drops the dependencies that a run did not `read`, and its index of them.
     #[cold]
-    fn prune(&self, read: usize, has_positions: bool) {
-        if has_positions {
-            POSITIONS.with(|running| {
-                let mut running = running.borrow_mut();
-                running.pop();
+    fn prune(&self, read: usize) {
+        POSITIONS.with(|running| {
+            let mut running = running.borrow_mut();
+            if running.pop_if(|last| last.0 == self.serial()).is_some() {
                 running.shrink_to_fit();
-            });
-        }
+            }
+        });
         self.keep_dependencies(read);
     }
-}
 
-#[cold]
-fn with_positions<Out>(
-    known: &[Dependency],
-    visit: impl FnOnce(&mut HashMap<Identity, usize>) -> Out,
-) -> Out {
-    POSITIONS.with(|running| {
-        let running = &mut *running.borrow_mut();
-        if !runtime!(has_positions.replace(true)) {
-            running.push(known.iter().map(Dependency::identity).zip(0..).collect());
-        }
-        visit(running.last_mut().expect("the innermost run is this one"))
-    })
+    #[cold]
+    fn with_positions<Out>(
+        &self,
+        known: &[Dependency],
+        visit: impl FnOnce(&mut HashMap<Identity, usize>) -> Out,
+    ) -> Out {
+        POSITIONS.with(|running| {
+            let running = &mut *running.borrow_mut();
+            if running.last().is_none_or(|last| last.0 != self.serial()) {
+                let positions = known.iter().map(Dependency::identity).zip(0..).collect();
+                running.push(Positions(self.serial(), positions));
+            }
+            visit(&mut running.last_mut().expect("it was just checked").1)
+        })
+    }
 }

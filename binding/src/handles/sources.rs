@@ -25,7 +25,7 @@ impl<Compute> Derived<Compute> {
 
 impl<T: State, Compute: FnMut() -> T> Source for Derived<Compute> {
     fn compute(&self, root: &Rc<Anchor>, observer: &Rc<Observer>) {
-        publish(root, observer.tracked(&mut *self.0.borrow_mut()));
+        publish(root, observer.tracked(|| self.0.borrow_mut()()));
     }
 
     fn is_volatile(&self) -> bool {

@@ -64,7 +64,9 @@ impl<Item: State, Id: RowId, K: BindingKind> ForEach<Item, Id, K> {
             std::iter::from_fn(|| feed.rows.borrow_mut().pop_front())
                 .take(count)
                 .for_each(visit);
-            feed.rows.borrow_mut().shrink_to(FEW);
+            if feed.rows.borrow().capacity() > FEW {
+                feed.rows.borrow_mut().shrink_to(FEW);
+            }
             made.follow_renumberings(feed);
             panics.resume();
         });

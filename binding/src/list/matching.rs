@@ -93,6 +93,16 @@ impl<Item: State, Id: RowId> Identity<Item, Id> {
         }
     }
 
+    fn are_in_place(&self, slots: &Slots<Id>, rows: &Rows<'_, Item>) -> bool {
+        // `all` would make a call for each row, since it walks each half of the order by itself.
+        for (index, id) in slots.ids().enumerate() {
+            if !self.still(rows.at(index), id) {
+                return false;
+            }
+        }
+        true
+    }
+
     /// For each of the `new` rows, where it was; or `None` if every row is where it was.
     pub(super) fn sources(
         &self,
@@ -100,8 +110,7 @@ impl<Item: State, Id: RowId> Identity<Item, Id> {
         old: Option<&Rows<'_, Item>>,
         new: &Rows<'_, Item>,
     ) -> Option<Vec<Option<usize>>> {
-        let in_place = |(index, id)| self.still(new.at(index), id);
-        if slots.len() == new.len() && slots.ids().enumerate().all(in_place) {
+        if slots.len() == new.len() && self.are_in_place(slots, new) {
             return None;
         }
         Some(match self {

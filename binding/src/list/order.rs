@@ -108,7 +108,10 @@ impl Order {
 
     #[inline]
     fn insert_hinted(&mut self, index: usize, slot: u32) {
-        self.hinted().insert(index, slot);
+        match self.hinted() {
+            slots if index == slots.len() => slots.push_back(slot),
+            slots => slots.insert(index, slot),
+        }
         self.set_hint(slot, index as u32);
     }
 

@@ -104,6 +104,16 @@ impl Nodes {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn has_observers(&self) -> bool {
+        match self {
+            Self::Lone(..) => true,
+            Self::Listed(entries, _) => {
+                entries.iter().any(|one| !one.node().observers().is_empty())
+            }
+        }
+    }
+
     /// The first node from `key` on.
     #[inline(always)]
     pub(super) fn first_from(&self, key: NodeKey) -> Option<Node<'_>> {

@@ -135,10 +135,9 @@ impl<'a> At<'a> {
 impl Anchor {
     #[inline]
     pub(crate) fn unsubscribe(&self, key: NodeKey, serial: u64) {
-        if self.nodes.borrow_mut().unsubscribe(key, serial) {
-            let mut is_watched = false;
-            self.each_node(|node, _| is_watched |= !node.observers().is_empty());
-            self.is_watched.set(is_watched);
+        let mut nodes = self.nodes.borrow_mut();
+        if nodes.unsubscribe(key, serial) {
+            self.is_watched.set(nodes.has_observers());
         }
     }
 

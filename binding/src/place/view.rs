@@ -189,8 +189,21 @@ impl Columns {
         self.row_type
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note(&self, field: At<'_>, ops: Option<&'static Ops>) {
+        // The rows of a list are mostly observed alike.
+        let is_last = |known: &[(usize, &Ops)]| {
+            (known.last().zip(ops)).is_some_and(|(last, ops)| {
+                last.0 == field.position.offset() && ptr::eq(last.1, ops)
+            })
+        };
+        if !self.fields.borrow().as_deref().is_none_or(is_last) {
+            self.add(field, ops);
+        }
+    }
+
+    #[inline(never)]
+    fn add(&self, field: At<'_>, ops: Option<&'static Ops>) {
         let (mut fields, offset) = (self.fields.borrow_mut(), field.position.offset());
         match (&mut *fields, ops) {
             (Some(known), Some(ops))

@@ -1,6 +1,6 @@
 //! Batches, and the rounds in which observers run when the outermost one ends.
 
-pub(crate) mod postponed;
+pub(super) mod postponed;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -39,8 +39,6 @@ pub(super) struct Runtime {
     pub(super) reader: Shelf<Observer>,
     /// How many of that observer's dependencies it has read in this run. They come first.
     pub(super) cursor: Cell<u32>,
-    /// Whether this run has made an index of the dependencies.
-    pub(super) has_positions: Cell<bool>,
     pub(super) cause: Shelf<Cause>,
 }
 
@@ -60,7 +58,6 @@ thread_local! {
             nesting: Cell::new(0),
             reader: Shelf::new(),
             cursor: Cell::new(0),
-            has_positions: Cell::new(false),
             cause: Shelf::new(),
         })
     };
@@ -72,14 +69,18 @@ thread_local! {
 /// Calls a method of one of the runtime's cells.
 ///
 /// `LocalKey::with` is inlined only around a tiny closure, and otherwise costs two calls. So the
-/// argument is evaluated first, and the result is dropped outside.
+/// argument is evaluated first, and neither it nor the result is dropped inside.
 macro_rules! runtime {
     ($cell:ident.$method:ident()) => {
         $crate::graph::runtime::RUNTIME.with(|runtime| runtime.$cell.$method())
     };
     ($cell:ident.$method:ident($argument:expr)) => {{
-        let argument = $argument;
-        $crate::graph::runtime::RUNTIME.with(|runtime| runtime.$cell.$method(argument))
+        let argument = std::mem::ManuallyDrop::new($argument);
+        $crate::graph::runtime::RUNTIME.with(|runtime| {
+            runtime
+                .$cell
+                .$method(std::mem::ManuallyDrop::into_inner(argument))
+        })
     }};
 }
 pub(super) use runtime;
@@ -281,23 +282,22 @@ fn run_many(first: Rc<Observer>, first_panic: &mut FirstPanic) {
     if !running.is_sorted_by_key(|observer| observer.order()) {
         running.sort_unstable_by_key(|observer| observer.order());
     }
-    let mut observers = running.drain(..);
-    first_panic.finish(|| match round() > MAX_ROUNDS {
-        true => cut_off(observers.by_ref().collect()),
-        false => observers
-            .by_ref()
-            .for_each(|observer| observer.run_if_due()),
-    });
-    drop(observers);
+    if round() > MAX_ROUNDS {
+        first_panic.catch(|| cut_off(&running));
+    } else {
+        let mut rest = running.iter();
+        first_panic.finish(|| rest.by_ref().for_each(Observer::run_if_due));
+    }
+    running.clear();
     running.shrink_to(KEPT_CAPACITY);
     _ = QUEUES.try_with(|queues| queues.1.set(running));
 }
 
 #[cold]
-fn cut_off(observers: Queue) {
+fn cut_off(observers: &[Rc<Observer>]) {
     const SHOWN: usize = 8;
     let mut paths = Vec::new();
-    for observer in &observers {
+    for observer in observers {
         observer.stand_down();
         observer.each_watched(&mut |anchor, position| {
             if paths.len() < SHOWN && !paths.contains(&anchor.name(position)) {
@@ -305,8 +305,7 @@ fn cut_off(observers: Queue) {
             }
         });
     }
-    assert!(
-        observers.is_empty(),
+    panic!(
         "observers were still waking each other after {MAX_ROUNDS} rounds, and were cut off; \
          they watch {}. An observer must stop changing what it, or its partner, watches",
         paths.join(", ")
