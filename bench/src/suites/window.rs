@@ -23,13 +23,17 @@ slint::slint! {
         width: 300px;
         height: 400px;
         in property <[RowView]> rows;
+        // Slint shapes the text of such rows at each layout, which dwarfs the work of either model.
+        in property <bool> has-fields;
         out property <int> made;
 
         ListView {
-            for row in rows: TextInput {
+            for row in rows: Rectangle {
                 height: 20px;
-                text <=> row.label;
                 init => { made += 1; }
+
+                if !has-fields: Text { x: 0; y: 0; width: 280px; height: 20px; text: row.label; }
+                if has-fields: HorizontalLayout { TextInput { text <=> row.label; } }
             }
         }
     }
@@ -144,14 +148,12 @@ fn lay_out(ui: &List) {
     });
 }
 
-/// If `from_state`, the time includes what [`Glue::hold`] does, which for Keyway is to read every id.
-fn first_show<G: Glue>(meter: &mut Meter, from_state: bool) {
+fn first_show<G: Glue>(meter: &mut Meter, has_fields: bool) {
     while meter.wants_more() {
-        let (ui, mut rows) = (open(), Some(app(100_000).rows));
-        let mut glue = rows.take_if(|_| !from_state).map(G::hold);
+        let (ui, rows, mut glue) = (open(), app(100_000).rows, None);
+        ui.set_has_fields(has_fields);
         meter.sample(1, || {
-            glue = glue.take().or_else(|| rows.take().map(G::hold));
-            glue.iter_mut().for_each(|glue| glue.show(&ui));
+            glue.insert(G::hold(rows)).show(&ui);
             lay_out(&ui);
         });
         assert!(
@@ -258,7 +260,7 @@ pub fn run(report: &mut Report) {
         |meter| first_show::<ByHand>(meter, false),
     );
     row(
-        "first `ForEach` and show of",
+        "first show, in text fields, of",
         0.1,
         |meter| first_show::<Bound>(meter, true),
         |meter| first_show::<ByHand>(meter, true),
