@@ -12,7 +12,7 @@ use keyway_lens::step::{AnyComputed, AnyEdit, AnyInside, AnyOptional, AnyStep};
 
 use crate::graph::{Observer, Sent, Source, publish, publish_boxed, track};
 use crate::place::{Anchor, At, Watch};
-use crate::state::{State, same_any, typed};
+use crate::state::{State, typed};
 use crate::write::{self, Dropped};
 
 pub(super) struct Derived<Compute>(RefCell<Compute>);
@@ -230,34 +230,8 @@ impl Source for Entry {
         }
 
         let payload = self.anchor(owner).ok_or(Dropped)?;
-        write::check_not_edited(At::whole(&payload));
-        write::catch_up(At::whole(&payload));
-        drop(payload);
-        let payloads = |owner: At<'_>| {
-            owner
-                .existing_branch()
-                .map(|branch| branch.insides_by(&*self.payload))
-        };
-        let mut locked = owner.lock();
-        let before = self.payload.find(locked.get(owner).ok_or(Dropped)?).ok();
-        let old = self.step.wrap(before);
-        if let Some(before) = before {
-            write::each_twin(owner, |twin| {
-                payloads(twin)
-                    .iter()
-                    .flatten()
-                    .for_each(|anchor| write::freeze_child(anchor, before));
-            });
-        }
-        let result = set(locked.get_mut().ok_or(Dropped)?);
-        let after = self.payload.find(locked.get(owner).ok_or(Dropped)?).ok();
-        let changed = ops.is_none_or(|ops| !same_any(&*old, &*self.step.wrap(after), ops));
-        write::announce(owner, &locked, None, changed, &mut |twin| {
-            for anchor in payloads(twin).iter().flatten() {
-                write::follow_inside(anchor, None, after);
-            }
-        });
-        Ok(result.map(|()| Sent::Directly)?)
+        write::edit_entry(owner, &*self.step, &*self.payload, payload, ops, set)?;
+        Ok(Sent::Directly)
     }
 
     fn step(&self) -> Option<&dyn AnyStep> {

@@ -40,8 +40,8 @@ pub struct Remote<T> {
 
 struct Target {
     destination: Destination,
-    /// The ticket and the step at which the user last changed the place.
-    user_write: Cell<Option<(u64, u64)>>,
+    /// The ticket and the step at which the app or an undo last changed the place.
+    last_change: Cell<Option<(u64, u64)>>,
     /// Whether a change shows only once a getter has run.
     is_computed: bool,
     watching: Prompt,
@@ -55,7 +55,7 @@ impl<T: State> Remote<T> {
             let target = target.clone();
             Target {
                 destination: Destination::new(&binding.0),
-                user_write: Cell::new(None),
+                last_change: Cell::new(None),
                 is_computed: at.anchor().memo().is_some(),
                 watching: binding
                     .on_change(move || target.upgrade().iter().for_each(note_change))
@@ -110,7 +110,7 @@ impl<T: State> Remote<T> {
     /// queued. It never waits, so it suits progress and readings.
     ///
     /// The value never lands after a later write: it keeps its turn among remote writes, and is
-    /// dropped if the user changes the place first.
+    /// dropped if the app or an undo changes the place first.
     pub fn set_latest(&self, value: T) -> Result<(), RemoteError>
     where
         T: Send,
@@ -118,7 +118,7 @@ impl<T: State> Remote<T> {
         // The target hears of a change only when its step ends, maybe after this reaction to it.
         let own_step = (self.link.mailbox.is_home() && self.may_be_unheard()).then(current_step);
         let job = job::<T>(
-            move |target, ticket, binding| match target.user_write.get() {
+            move |target, ticket, binding| match target.last_change.get() {
                 Some((later, step)) if ticket < later && own_step != Some(step) => {}
                 _ => binding.set(value),
             },
@@ -166,7 +166,7 @@ fn note_change(target: &Rc<Target>) {
     if matches!(current_origin(), Origin::User | Origin::History)
         && let Ok(ticket) = DESK.try_with(|desk| desk.mailbox.ticket())
     {
-        target.user_write.set(Some((ticket, current_step())));
+        target.last_change.set(Some((ticket, current_step())));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod announce;
 mod diff;
+mod entry;
 mod listen;
 mod through;
 
@@ -12,9 +13,10 @@ use keyway_lens::PathError;
 use keyway_lens::shape::ValueOps;
 use keyway_lens::step::AnyEdit;
 
-use announce::announce_simple;
-pub(crate) use announce::{announce, each_twin, wake, wake_kind};
-pub(crate) use diff::{follow, follow_inside, freeze, freeze_child, republish};
+pub(crate) use announce::{announce, wake, wake_kind};
+use announce::{announce_simple, each_twin};
+pub(crate) use diff::{follow, follow_inside, freeze, republish};
+pub(crate) use entry::edit_entry;
 pub use listen::{Change, Event, Listener, Told};
 pub(crate) use listen::{Writer, add_listener, has_listeners, report, report_run};
 
@@ -349,7 +351,7 @@ pub(crate) fn check(at: At<'_>) -> Result<(), Dropped> {
 
 /// Has the store's tables ready to follow a write to `at`.
 #[inline(always)]
-pub(crate) fn catch_up(at: At<'_>) {
+fn catch_up(at: At<'_>) {
     let lagging = &at.anchor().store().lagging;
     if lagging.any() {
         out_of_line(move || lagging.catch_up(Some(at)));
@@ -358,7 +360,7 @@ pub(crate) fn catch_up(at: At<'_>) {
 
 #[inline(never)]
 #[track_caller]
-pub(crate) fn check_not_edited(at: At<'_>) {
+fn check_not_edited(at: At<'_>) {
     let editing = at.anchor().store().editing.borrow();
     if let Some(edited) = editing.iter().find(|edited| edited.at().overlaps(at)) {
         refuse_overlap(at, edited.at());

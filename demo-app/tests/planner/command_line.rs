@@ -57,6 +57,16 @@ fn with_no_display_it_says_so_in_one_line() {
 }
 
 #[test]
+fn the_help_lists_the_flags() {
+    let output = run(&["--help"]);
+    assert!(output.status.success(), "{output:?}");
+    let help = String::from_utf8(output.stdout).unwrap();
+    for flag in ["--trips", "--page", "--dark", "--inspector", "--screenshot"] {
+        assert!(help.contains(flag), "{help}");
+    }
+}
+
+#[test]
 fn a_bad_flag_or_file_is_named() {
     assert!(error_of(&["--trips", "-1"]).contains("'-1' for '--trips"));
     assert!(error_of(&["--trip-count"]).contains("--trip-count"));

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod editing;
+mod manual;
 mod pages;
 mod storm;
 mod user;

@@ -77,10 +77,17 @@ impl<Ui: StrongHandle + 'static> Bridge<'_, Ui> {
         show(live.now());
         let following = live.view.observe(move |view| show(view.clone()));
         // A setter that Slint generated reads nothing, so it need not wait for a widget's edit to end.
-        let is_generated = name.rsplit("::").take(1).all(|own| own.starts_with("set_"));
         match following.named(name) {
-            following if is_generated => self.keep(Prompt::from(following)),
+            following if is_generated(name) => self.keep(Prompt::from(following)),
             following => self.keep(following),
         }
     }
+}
+
+/// Whether `function` is a method that Slint wrote: `app::slint_generatedEditor::Editor::set_title`.
+/// One that the app adds to that type is `app::<impl app::slint_generatedEditor::Editor>::set_title`.
+fn is_generated(function: &str) -> bool {
+    let module = function.rsplit("::").nth(2);
+    module.is_some_and(|module| module.starts_with("slint_generated"))
+        && !function.contains("<impl ")
 }

@@ -74,6 +74,26 @@ fn a_setter_of_the_apps_reads_the_widget_too() {
     assert_eq!(copy.get(), "a");
 }
 
+fn set_echo(ui: &Form, line: slint::SharedString) {
+    assert_eq!(ui.value("Form::line"), line.as_str());
+}
+
+impl Form {
+    fn set_echo(&self, line: slint::SharedString) {
+        set_echo(self, line);
+    }
+}
+
+#[test]
+fn so_does_one_that_is_named_as_slint_names_its_own() {
+    let (ui, state) = form(accepting);
+    Bridge::new(&ui).bind(set_echo, &state.line());
+    Bridge::new(&ui).bind(Form::set_echo, &state.line());
+    ui.enter(&ui.one("Form::line"));
+    ui.write("ab");
+    assert_eq!(state.line().get(), "ab");
+}
+
 #[test]
 fn rows_that_an_edit_brings_on_screen_do_not_set_off_its_observers() {
     let (ui, list) = (open(Lists::new), items(["a"]));
