@@ -85,3 +85,21 @@ fn a_row_with_no_id_keeps_its_slot_when_an_earlier_one_goes() {
     last.set("z");
     assert_eq!(stops.get(), ["b", "z"]);
 }
+
+#[test]
+fn a_long_list_vanishes_whole_with_a_row_whose_id_is_written_by_another_way() {
+    let (app, heard) = (app(), Heard::default());
+    let city = app.trips().item(0).city();
+    app.trips().item(0).stops().set(vec![String::new(); 100]);
+    let oslo = ForEach::new(&app.trips(), keypath!(Trip.city)).row_at(0);
+    let stops = ForEach::by_slot(&oslo.unwrap().stops());
+    let counts = Rc::new(RefCell::new(Vec::new()));
+    let all = Rc::clone(&counts);
+    let _changes = stops.changes(move |changes| all.borrow_mut().push(changes.len()));
+    heard.effect(move || stops.len());
+
+    city.set("Riga".into());
+    assert_eq!((heard.take().as_str(), counts.take()), ("0", vec![100]));
+    city.set("Oslo".into());
+    assert_eq!((heard.take().as_str(), counts.take()), ("100", vec![100]));
+}

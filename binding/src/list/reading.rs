@@ -87,11 +87,16 @@ impl Table {
         self.progress.set(progress);
     }
 
-    /// Whether a write to `at` could change rows that have no slot.
+    /// Whether a write to `at` could change rows that have no slot, or make them vanish.
     fn may_be_moved_by(self: &Rc<Self>, at: At<'_>) -> bool {
-        let is_own_row = |at: At<'_>| at.anchor().is_row_of(self);
-        let mut way = std::iter::successors(Some(at), |at| at.anchor().parent());
-        !way.any(is_own_row) && at.overlaps(self.branch().at())
+        let (list, way) = (self.branch().at(), at.route());
+        // A row around the list leaves if its id is written by another way than its own.
+        let outer_row = list.route().into_iter().enumerate().find(|(level, outer)| {
+            let is_outer = |own: &At<'_>| Rc::ptr_eq(own.anchor(), outer.anchor());
+            outer.anchor().seat().is_some() && !way.get(*level).is_some_and(is_outer)
+        });
+        !way.iter().any(|at| at.anchor().is_row_of(self))
+            && at.overlaps(outer_row.map_or(list, |(_, row)| At::whole(row.anchor())))
     }
 }
 
