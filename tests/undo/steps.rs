@@ -86,6 +86,38 @@ fn a_binding_follows_its_row_back_in() {
 }
 
 #[test]
+fn undoing_an_overwrite_gives_no_binding_another_row() {
+    let (app, history) = app();
+    let old = row(&app, 2);
+    app.trips().item(1).set(trip(9, "Graz"));
+    let new = row(&app, 9);
+    history.undo();
+    assert_eq!(
+        (old.try_get(), new.try_get()),
+        (Some(trip(2, "Bern")), None)
+    );
+    history.redo();
+    assert_eq!(
+        (old.try_get(), new.try_get()),
+        (None, Some(trip(9, "Graz")))
+    );
+}
+
+#[test]
+fn a_row_keeps_its_binding_when_an_edit_of_its_id_is_undone_beside_another_id() {
+    let (app, history) = app();
+    let by_id = row(&app, 2);
+    let by_city = ForEach::new(&app.trips(), keypath!(Trip.city)).row_at(1);
+    let cities = [by_id.city(), by_city.unwrap().city()];
+    for city in &cities {
+        city.set("Graz".into());
+        history.undo();
+        let now = cities.each_ref().map(Binding::try_get);
+        assert_eq!(now, [Some("Bern".into()), Some("Bern".into())]);
+    }
+}
+
+#[test]
 fn typing_joins_per_place() {
     let (app, history) = app();
     type_in(&row(&app, 1).city(), " fjord");

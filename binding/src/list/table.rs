@@ -156,6 +156,11 @@ impl Table {
         span.touches(&self.id_bytes) || self.update_feeds.get() > 0
     }
 
+    /// Tells this table from others of its list, and is the same if it is made anew.
+    pub(crate) fn id_mark(&self) -> u16 {
+        self.id_bytes.end as u16
+    }
+
     /// How many rows the list has, by its own count.
     pub(super) fn count(&self) -> usize {
         self.branch

@@ -158,12 +158,11 @@ fn step(from: At<'_>, form: &Form) -> Option<Location> {
     walk(from, &|visit| visit(copy()), Watch::Presence).ok()
 }
 
-/// A write goes through the row's own anchor if it has one, so that bindings follow a change of id.
-fn row(list: At<'_>, kind: &ListKind, index: usize) -> Option<Location> {
+/// Takes the way that the write took, since that decides whether bindings follow a change of id.
+fn row(list: At<'_>, kind: &ListKind, index: usize, by: Option<u16>) -> Option<Location> {
     let own = |branch: Rc<Branch>| {
-        branch
-            .tables()
-            .find_map(|table| table.keying().row_at(&table, index))
+        let table = branch.tables().find(|table| Some(table.id_mark()) == by)?;
+        table.keying().row_at(&table, index)
     };
     let own = list.existing_branch().and_then(own).map(Location::whole);
     own.or_else(|| step(list, &Form::Inside(kind.verbs.step(index))))
@@ -189,12 +188,13 @@ impl Turn {
                 let is_same = |value: &dyn Any| Some(declared_id(value) == id.as_deref());
                 id.is_none() || read(next.at(), is_same) == Some(true)
             }),
-            Way::Row(kind, index) => {
-                let find = |list: &dyn Any| {
-                    search.find(Rows { kind, list, shadow }, id.as_deref()?, index.get())
-                };
-                index.set(read(owner, find)?);
-                row(owner, kind, index.get())
+            Way::Row(kind, index, by) => {
+                let hint = index.get() as usize;
+                let found = read(owner, |list| {
+                    search.find(Rows { kind, list, shadow }, id.as_deref()?, hint)
+                })?;
+                index.set(found as u32);
+                row(owner, kind, found, *by)
             }
         }
     }
@@ -203,7 +203,9 @@ impl Turn {
     fn renew_id(&self, owner: At<'_>) -> bool {
         let id = self.id.borrow().is_some().then(|| {
             read(owner, |owner| match &self.way {
-                Way::Row(kind, index) => kind.name(kind.verbs.item(owner, index.get())?),
+                Way::Row(kind, index, _) => {
+                    kind.name(kind.verbs.item(owner, index.get() as usize)?)
+                }
                 Way::Step(form) => match &**form {
                     Form::Inside(step) => declared_id(step.find(owner).ok()?).map(Key::boxed),
                     _ => None,

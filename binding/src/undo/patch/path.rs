@@ -30,8 +30,8 @@ pub(super) struct Turn {
 }
 
 pub(super) enum Way {
-    /// Where the row was last seen.
-    Row(Rc<ListKind>, Cell<usize>),
+    /// Where the row was last seen, and the `id_mark` of the table that the write came by, if any.
+    Row(Rc<ListKind>, Cell<u32>, Option<u16>),
     Step(Box<Form>),
 }
 
@@ -54,7 +54,7 @@ pub(crate) type Peek<'a> = &'a dyn Fn(At<'_>, &mut dyn FnMut(&dyn Any));
 
 impl Hop {
     pub(super) fn row(list: &Rc<ListKind>, index: usize, row: &dyn Any) -> Self {
-        let way = Way::Row(Rc::clone(list), index.into());
+        let way = Way::Row(Rc::clone(list), Cell::new(index as u32), None);
         Self::turn(way, list.name(row))
     }
 
@@ -75,10 +75,10 @@ impl Hop {
 
     pub(super) fn as_row(&self) -> Option<(&ListKind, usize)> {
         let Self::Turn(turn) = self else { return None };
-        let Way::Row(list, index) = &turn.way else {
+        let Way::Row(list, index, _) = &turn.way else {
             return None;
         };
-        Some((list, index.get()))
+        Some((list, index.get() as usize))
     }
 
     pub(super) fn as_borrow(&self) -> Option<Borrow> {
@@ -124,7 +124,7 @@ impl Hop {
         match self {
             Self::Field(field) => body(*field),
             Self::Turn(turn) => match &turn.way {
-                Way::Row(list, index) => body(&*list.verbs.step(index.get())),
+                Way::Row(list, index, _) => body(&*list.verbs.step(index.get() as usize)),
                 Way::Step(form) => body(match &**form {
                     Form::Field(field) => field,
                     Form::Inside(step) => &**step,
@@ -168,7 +168,8 @@ impl Path {
                 peek(route[depth - 1], &mut |rows| {
                     id = (list.verbs.item(rows, index)).and_then(|row| list.name(row));
                 });
-                Hop::turn(Way::Row(list, index.into()), id)
+                let by = anchor.table().map(|table| table.id_mark());
+                Hop::turn(Way::Row(list, Cell::new(index as u32), by), id)
             };
             match anchor.link() {
                 Link::Row(table) => hops.push(row(lists.learn(table), anchor.index()?)),
