@@ -1,5 +1,7 @@
 //! What the user did not do survives an undo.
 
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use keyway::prelude::*;
@@ -123,6 +125,43 @@ fn a_row_that_a_worker_brought_back_is_not_doubled() {
         (ids(&app), row(&app, 2).city().get()),
         (vec![1, 3, 2], "Basel".into())
     );
+}
+
+#[test]
+fn a_returned_row_is_not_doubled_where_rows_share_another_id() {
+    let (app, history) = app();
+    let _by_nights = ForEach::new(&app.trips(), keypath!(Trip.nights));
+    app.trips().rows().remove(&2);
+    worker(&app.trips(), |trips| trips.push(trip(2, "Basel")));
+    history.undo();
+    assert_eq!(ids(&app), [1, 3, 2]);
+}
+
+#[test]
+fn undoing_many_deletes_after_a_workers_write_reads_the_list_once() {
+    thread_local!(static HASHED: Cell<usize> = const { Cell::new(0) });
+
+    #[derive(Clone, PartialEq, Eq)]
+    struct Id(usize);
+    impl Hash for Id {
+        fn hash<H: Hasher>(&self, hasher: &mut H) {
+            HASHED.set(HASHED.get() + 1);
+            hasher.write_usize(self.0);
+        }
+    }
+    #[derive(Clone, PartialEq, KeyPaths)]
+    struct Mail(#[keyway(id)] Id);
+
+    let first = Vec::from_iter((0..1000).map(|id| Mail(Id(id))));
+    let (boxes, history) = recorded((first.clone(), Vec::<Mail>::new()));
+    let inbox = boxes.at(keypath!((Vec<Mail>, Vec<Mail>).0)).rows();
+    let archive = boxes.at(keypath!((Vec<Mail>, Vec<Mail>).1)).rows();
+    batch(|| (0..500).for_each(|index| archive.push(inbox.remove_at(index).unwrap())));
+    history.unrecorded(|| archive.push(Mail(Id(1000))));
+    HASHED.set(0);
+    history.undo();
+    assert!(HASHED.get() < 10_000, "{}", HASHED.get());
+    assert!(boxes.get() == (first, vec![Mail(Id(1000))]));
 }
 
 #[test]

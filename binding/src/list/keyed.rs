@@ -1,6 +1,6 @@
 //! A table's typed half: moves its slots, and keeps its anchors and feeds in step with them.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -195,8 +195,13 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
         rows.iter().for_each(|row| wake_kind(row, Watch::Found));
 
         let list = table.branch().at();
+        let store = list.anchor().store().origin();
+        let types = (TypeId::of::<Item>(), TypeId::of::<Id>());
+        if !store.shared_ids.borrow().contains(&types) {
+            store.shared_ids.borrow_mut().push(types);
+        }
         let hash = foldhash::fast::FixedState::default().hash_one((id, list.to_string()));
-        let mut logged = list.anchor().store().origin().logged_ids.borrow_mut();
+        let mut logged = store.logged_ids.borrow_mut();
         if logged.len() < MOST_LINES && !logged.contains(&hash) {
             logged.push(hash);
             let id = keyway_lens::shape::debug(id);

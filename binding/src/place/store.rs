@@ -1,3 +1,4 @@
+use std::any::TypeId;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -31,6 +32,8 @@ pub(crate) struct StoreCore {
     pub(crate) attached: RefCell<Option<Rc<dyn std::any::Any>>>,
     /// Hashes of the ids that were logged as shared by several rows.
     pub(crate) logged_ids: RefCell<Vec<u64>>,
+    /// The types of row and of id where that has happened.
+    pub(crate) shared_ids: RefCell<Vec<(TypeId, TypeId)>>,
 }
 
 impl StoreCore {

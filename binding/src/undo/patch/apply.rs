@@ -99,6 +99,7 @@ fn apply_edit(
             let RowsEdit(list, action) = *rows;
             let rewrite = Rewrite {
                 at,
+                path: &path,
                 kind: &list,
                 shadow: shadow.as_deref(),
                 manner,
@@ -106,7 +107,7 @@ fn apply_edit(
             let inverse = rewrite.apply(action, search);
             inverse.map(|inverse| Action::Rows(Box::new(RowsEdit(list, inverse))))
         }
-    };
+    }?;
     let mut is_renamed = false;
     for (hop, owner) in hops.iter().zip(&trail) {
         if let Hop::Turn(turn) = hop {
@@ -116,7 +117,7 @@ fn apply_edit(
     if is_renamed || !moves_no_rows {
         search.forget();
     }
-    let mut inverse = Edit::new(path, action?);
+    let mut inverse = Edit::new(path, action);
     shadows.play_edit(&mut inverse, edit.tags_of_value.map(|tags| *tags));
     Some(inverse)
 }

@@ -4,8 +4,9 @@ use std::any::Any;
 
 use super::apply::{Manner, read};
 use super::kind::ListKind;
+use super::path::Path;
 use super::reorder::Reorder;
-use super::rows::{Absent, Gap, Known, RowsAction, drop_returned};
+use super::rows::{Absent, Gap, Known, RowsAction};
 use super::search::{Rows, Search};
 use super::shadow::Shadow;
 use super::splice::{self, Row, destinations};
@@ -18,6 +19,7 @@ const FEW: usize = 16;
 
 pub(super) struct Rewrite<'a> {
     pub(super) at: At<'a>,
+    pub(super) path: &'a Path,
     pub(super) kind: &'a ListKind,
     pub(super) shadow: Option<&'a Shadow>,
     pub(super) manner: Manner<'a>,
@@ -51,10 +53,8 @@ impl Rewrite<'_> {
 
     fn insert(&self, mut runs: Vec<(Gap, Vec<Absent>)>, search: &mut Search) -> Option<RowsAction> {
         let (old_len, mut runs) = self.read(|rows| {
-            // Where rows share ids, one with the same id need not be the same row.
-            let store = self.at.anchor().store().origin();
-            if !matches!(self.manner, Manner::Exact) && store.logged_ids.borrow().is_empty() {
-                drop_returned(&mut runs, rows);
+            if !matches!(self.manner, Manner::Exact) {
+                self.drop_returned(&mut runs, rows, search);
             }
             let runs = runs.into_iter().filter(|(_, run)| !run.is_empty());
             let placed = runs.map(|(gap, run)| (gap.find(rows, search), run));
@@ -94,6 +94,22 @@ impl Rewrite<'_> {
             }
         }
         (!back.is_empty()).then_some(RowsAction::Remove(back))
+    }
+
+    /// Takes out of `runs` the rows whose `#[keyway(id)]` someone else has brought back to `rows`.
+    fn drop_returned(&self, runs: &mut [(Gap, Vec<Absent>)], rows: Rows<'_>, search: &mut Search) {
+        let shared = self.at.anchor().store().origin().shared_ids.borrow();
+        // Where rows share ids, one with the same id need not be the same row.
+        let mut is_back = |row: &dyn Any, hint| {
+            self.kind.declared_id(row).is_some_and(|id| {
+                !shared.contains(&(row.type_id(), (id as &dyn Any).type_id()))
+                    && search.may_have(self.path, rows, id)
+                    && search.find(rows, id, hint).is_some()
+            })
+        };
+        for (gap, run) in runs {
+            run.retain(|row| !is_back(&*row.value, gap.index));
+        }
     }
 
     fn remove(&self, known: &[Known], search: &mut Search) -> Option<RowsAction> {

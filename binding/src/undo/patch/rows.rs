@@ -2,7 +2,6 @@
 
 use std::any::Any;
 
-use foldhash::HashSet;
 use keyway_lens::Key;
 
 use super::kind::ListKind;
@@ -99,23 +98,5 @@ impl RowsAction {
             Self::Remove(rows) => rows.first().is_some_and(|row| row.id.is_none()),
             Self::Move(row, _) | Self::Reorder(Reorder { first: row, .. }) => row.id.is_none(),
         }
-    }
-}
-
-/// Takes out of `runs` the rows whose `#[keyway(id)]` someone else has brought back to `rows`.
-pub(super) fn drop_returned(runs: &mut [(Gap, Vec<Absent>)], rows: Rows<'_>) {
-    let coming = runs.iter().flat_map(|(_, run)| run);
-    let coming: HashSet<_> = coming
-        .map_while(|row| rows.kind.declared_id(&*row.value))
-        .collect();
-    let ids = (0..).map_while(|index| rows.kind.declared_id(rows.get(index)?));
-    let returned: HashSet<_> = ids.filter(|id| coming.contains(id)).collect();
-    for (_, run) in runs {
-        run.retain(|row| {
-            !rows
-                .kind
-                .declared_id(&*row.value)
-                .is_some_and(|id| returned.contains(id))
-        });
     }
 }

@@ -1,12 +1,15 @@
 //! Finds rows again in a list that others may have changed.
 
 use std::any::Any;
+use std::hash::BuildHasher;
 
-use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 use keyway_lens::Key;
 use smallvec::SmallVec;
 
 use super::kind::{Id, ListKind};
+use super::path::Path;
 use super::shadow::Shadow;
 
 /// A list, borrowed.
@@ -23,6 +26,8 @@ type Positions = HashMap<Box<dyn Key>, SmallVec<[usize; 1]>>;
 #[derive(Default)]
 pub(super) struct Search {
     lists: HashMap<(*const (), *const ListKind), Positions>,
+    /// For each list, the hashes of the ids that it had when it was first asked about.
+    first_ids: HashMap<Vec<Box<dyn Key>>, HashSet<u64>>,
     /// How far the last row that was sought had moved. The next has probably moved as far.
     shift: isize,
 }
@@ -75,6 +80,14 @@ impl Search {
             self.shift = found as isize - hint as isize;
         }
         Some(found)
+    }
+
+    /// Whether the list at `path` may have a row with `id` that the patch did not bring itself.
+    pub(super) fn may_have(&mut self, path: &Path, rows: Rows<'_>, id: &dyn Key) -> bool {
+        let hash = |id: &dyn Key| FixedState::default().hash_one(id);
+        let ids = || HashSet::from_iter((0..).map_while(|index| Some(hash(&*rows.id(index)?))));
+        let known = self.first_ids.entry(path.key()).or_insert_with(ids);
+        known.contains(&hash(id))
     }
 
     /// Rows have moved, or their ids have changed.
