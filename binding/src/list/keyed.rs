@@ -136,7 +136,7 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
         let id = self.identity.of_new(row);
         let mut slots = self.slots.borrow_mut();
         let (own, waiting) = (slots.order.slot_at(index), slots.waiting(&id));
-        let rival = slots.first(&id).map(|(slot, _)| slot);
+        let rival = slots.with_id(&id).map(|(slot, _)| slot);
         if let Some(own) = own {
             slots.rename(own, id);
         }
