@@ -214,3 +214,17 @@ fn state_in_a_thread_local_can_be_written_while_its_thread_ends() {
     });
     assert_eq!((thread.join().unwrap(), sums.recv().unwrap()), (1, 2));
 }
+
+#[test]
+fn a_getter_does_not_set_off_the_observers_of_a_postponed_step() {
+    let (count, copy) = (Store::new(0).binding(), Store::new(0).binding());
+    let (source, target) = (count.clone(), copy.clone());
+    let _copying = count.observe(move |&count| target.set(count));
+    let doubled = derived(move || batch(|| source.get() * 2));
+
+    let step = keyway::extend::Postponed::default();
+    step.batch(|| count.set(2));
+    assert_eq!((doubled.get(), copy.get()), (4, 0));
+    step.finish();
+    assert_eq!(copy.get(), 2);
+}

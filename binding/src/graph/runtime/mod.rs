@@ -30,6 +30,8 @@ pub(super) struct Runtime {
     /// The first observer of the next round. Most rounds have no other.
     first: Shelf<Observer>,
     has_more: Cell<bool>,
+    /// Whether a postponed step has left observers in the queue.
+    has_waiting: Cell<bool>,
     step: Cell<u64>,
     /// How many getters of cached values are running.
     pub(super) deriving: Cell<u32>,
@@ -53,6 +55,7 @@ thread_local! {
             pending: Cell::new(false),
             first: Shelf::new(),
             has_more: Cell::new(false),
+            has_waiting: Cell::new(false),
             step: Cell::new(0),
             deriving: Cell::new(0),
             nesting: Cell::new(0),
@@ -254,6 +257,11 @@ pub(crate) fn start(observer: &Rc<Observer>) {
 #[inline(never)]
 fn flush() -> FirstPanic {
     let mut first_panic = FirstPanic::default();
+    // Observers that wait may write, which they cannot inside a getter.
+    if runtime!(has_waiting.get()) && is_deriving() {
+        return first_panic;
+    }
+    runtime!(has_waiting.set(false));
     let (reader, cause) = (runtime!(reader.take()), runtime!(cause.take()));
     let mut round = 0;
     while let Some(first) = runtime!(first.take()) {

@@ -38,7 +38,8 @@ impl Drop for Prompt {
 
 /// One step whose writes land at once, and whose observers run later, unless they are [`Prompt`].
 ///
-/// They run in [`finish`](Self::finish), or when any other write or batch ends before that.
+/// They run in [`finish`](Self::finish), or when any other write or batch ends before that
+/// outside a getter.
 ///
 /// ```
 /// use keyway_binding::extend::Postponed;
@@ -81,6 +82,7 @@ impl Postponed {
         runtime!(batches.set(0));
         let step = runtime!(step.get());
         self.step.set(Some(step));
+        runtime!(has_waiting.set(runtime!(first.is_set())));
         runtime!(step.set(step + 1));
         // So that the next write ends with a flush, and the number moves on again.
         runtime!(pending.set(true));
