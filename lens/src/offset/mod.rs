@@ -32,6 +32,31 @@ pub unsafe trait Fields: Sized {
     const FIELDS: &'static [(&'static str, usize)];
     /// Field number `n`, reached safely. Debug builds check its offset against this.
     fn address(&self, n: usize) -> *const ();
+    /// Is never called. Here the derive coerces a `&mut` to each field into a `*mut` to the type that
+    /// it saw, which compiles only if the field is aligned and has exactly that type.
+    ///
+    /// What a derive sees can differ from the struct. A later attribute macro may change it, and a
+    /// macro's argument may hide `packed` or lose its grouping. Only the first of these compiles:
+    ///
+    /// ```
+    /// macro_rules! buffer { ($repr:meta, $n:expr) => {
+    ///     #[derive(keyway_lens::KeyPaths)] #[repr($repr)] struct Buffer([u64; 2 * $n]);
+    /// } }
+    /// buffer!(align(2), (4 - 3));
+    /// ```
+    /// ```compile_fail,E0793
+    /// # macro_rules! buffer { ($repr:meta, $n:expr) => {
+    /// #     #[derive(keyway_lens::KeyPaths)] #[repr($repr)] struct Buffer([u64; 2 * $n]);
+    /// # } }
+    /// buffer!(packed(2), (4 - 3));
+    /// ```
+    /// ```compile_fail,E0308
+    /// # macro_rules! buffer { ($repr:meta, $n:expr) => {
+    /// #     #[derive(keyway_lens::KeyPaths)] #[repr($repr)] struct Buffer([u64; 2 * $n]);
+    /// # } }
+    /// buffer!(align(2), 4 - 3);
+    /// ```
+    fn check(&mut self) {}
 }
 
 /// A struct or tuple that has the [`Field`] `S`. The derive implements it.

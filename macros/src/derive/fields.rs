@@ -23,7 +23,7 @@ pub(super) fn expand(item: &Item, fields: &[Field], private: &Ident) -> Pieces {
     for (index, field) in fields.iter().enumerate() {
         let Field { visibility, ty, .. } = field;
         let step = step(item, field, index, private);
-        // SAFETY: the type is the field's own.
+        // SAFETY: the type is the field's own, as `Fields::check` confirms.
         pieces.impls.push(quote! {
             unsafe impl #impl_generics #private::Stored<#step> for #owner #where_clause {}
         });
@@ -76,13 +76,17 @@ fn layout(item: &Item, fields: &[Field], private: &Ident) -> Pieces {
     let unnamed = positions(|field| {
         field.role == Role::Skip || !matches!(field.visibility, Visibility::Public(_))
     });
-    // SAFETY: the compiler gives the offsets, the struct is not packed, and the types are in order.
+    let types = fields.iter().map(|field| &field.ty);
+    // SAFETY: the compiler gives the offsets, `check` has it confirm that each field is aligned and
+    // has its type, and the types are in order.
     Pieces {
         impls: vec![quote! {
             unsafe impl #impl_generics #private::Fields for #owner #where_clause {
                 const FIELDS: &'static [(&'static str, usize)] = &[#((#labels, ::core::mem::offset_of!(Self, #members))),*];
                 #[inline]
                 fn address(&self, n: usize) -> *const () { [#(&raw const self.#members as *const ()),*][n] }
+                #[inline]
+                fn check(&mut self) { let _: (#(*mut #types,)*) = (#(&mut self.#members,)*); }
             }
         }],
         describe: vec![quote! {
