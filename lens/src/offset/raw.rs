@@ -7,7 +7,6 @@
 use std::any::{Any, TypeId};
 use std::fmt;
 use std::mem::{MaybeUninit, transmute};
-use std::ptr::NonNull;
 
 use crate::PathError;
 use crate::shape::{OTHER_TYPE, Type, Typed};
@@ -49,30 +48,16 @@ pub(crate) fn wrap<T: Clone + 'static>(payload: Option<&dyn Any>) -> Box<dyn Any
     })
 }
 
-/// The `Debug` of one type.
-#[derive(Clone, Copy)]
-pub struct Printer {
-    of: &'static Type,
-    /// Takes a value of the type, and nothing else.
-    print: Print<*const ()>,
-}
+/// The `Debug` of one type. It panics on a value of another.
+pub(crate) type Printer = fn(&dyn Any, &mut fmt::Formatter<'_>) -> fmt::Result;
 
-type Print<Value> = unsafe fn(Value, &mut fmt::Formatter<'_>) -> fmt::Result;
-
-impl Printer {
-    pub(crate) const fn of<T: fmt::Debug + 'static>() -> Self {
-        Self {
-            of: T::TYPE,
-            // SAFETY: a reference to a sized type and a thin pointer are ABI-compatible.
-            print: unsafe { transmute::<Print<&T>, Print<*const ()>>(T::fmt) },
-        }
-    }
-
-    /// Panics if `value` has another type.
-    pub(crate) fn print(&self, value: &dyn Any, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // SAFETY: `address` checks the type.
-        unsafe { (self.print)(address(value, self.of), f) }
-    }
+pub(crate) fn print<T: fmt::Debug + 'static>(
+    value: &dyn Any,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    // SAFETY: `address` checks the type.
+    let value = unsafe { transmute::<*const (), &T>(address(value, T::TYPE)) };
+    T::fmt(value, f)
 }
 
 /// What makes an address a `dyn Any` of one type: the second word of such a pointer.
@@ -105,37 +90,47 @@ impl Vtable {
 pub(crate) struct Opener {
     option: TypeId,
     payload: Vtable,
-    /// Takes an `Option` of the type, and nothing else.
-    open: Open<*const (), NonNull<u8>>,
+    locate: unsafe fn(*const ()) -> Option<*const u8>,
 }
 
-type Open<Whole, Payload> = unsafe fn(Whole) -> Option<Payload>;
+/// Where the payload lies, if there is one.
+///
+/// # Safety
+///
+/// `option` points to an `Option<T>` that may be read.
+#[allow(clippy::manual_map, reason = "see the module's note")]
+unsafe fn locate<T>(option: *const ()) -> Option<*const u8> {
+    // SAFETY: the caller's promise.
+    match unsafe { transmute::<*const (), &Option<T>>(option) } {
+        Some(payload) => Some(payload as *const T as *const u8),
+        None => None,
+    }
+}
 
 impl Opener {
     pub(crate) const fn of<T: 'static>() -> Self {
         Self {
             option: TypeId::of::<Option<T>>(),
             payload: Vtable::of::<T>(),
-            // SAFETY: references to sized types, thin pointers and their `Option`s are ABI-compatible.
-            open: unsafe { transmute::<Open<&Option<T>, &T>, Open<_, _>>(Option::as_ref) },
+            locate: locate::<T>,
         }
     }
 
-    fn find(&self, option: &dyn Any) -> Option<NonNull<u8>> {
+    fn find(&self, option: &dyn Any) -> Option<*const u8> {
         let whole = std::ptr::from_ref(option).cast();
         // SAFETY: the type is checked first.
-        (option.type_id() == self.option).then(|| unsafe { (self.open)(whole) })?
+        (option.type_id() == self.option).then(|| unsafe { (self.locate)(whole) })?
     }
 
     /// The payload, or `None` if there is none or `option` has another type.
     pub(crate) fn open<'a>(&self, option: &'a dyn Any) -> Option<&'a dyn Any> {
         // SAFETY: the payload lies at that address, and is borrowed with `option`.
-        Some(unsafe { &*self.payload.cast(self.find(option)?.as_ptr()) })
+        Some(unsafe { &*self.payload.cast(self.find(option)?.cast_mut()) })
     }
 
     /// The same, for writing.
     pub(crate) fn open_mut<'a>(&self, option: &'a mut dyn Any) -> Option<&'a mut dyn Any> {
-        let address = self.find(option)?.addr().get();
+        let address = self.find(option)?.addr();
         let payload = std::ptr::from_mut(option).cast::<u8>().with_addr(address);
         // SAFETY: the payload lies at that address inside `option`, which is borrowed uniquely.
         Some(unsafe { &mut *self.payload.cast(payload) })

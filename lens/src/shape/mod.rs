@@ -166,7 +166,7 @@ pub fn debug(value: &dyn Any) -> impl fmt::Debug {
             return f.write_str("_");
         };
         match (shape.debug, &shape.layout) {
-            (Some(printer), _) => printer.print(value, f),
+            (Some(print), _) => print(value, f),
             (None, Layout::List(list)) => {
                 let items = (0..).map_while(|index| list.item(value, index));
                 f.debug_list().entries(items.map(debug)).finish()

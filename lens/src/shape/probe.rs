@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use super::id::{AsKey, GenericId, IdField};
 use super::{Shape, Type, Typed, ValueOps};
 use crate::lookup::{FromArguments, NamedSubscript, Optionals};
-use crate::offset::raw::Printer;
+use crate::offset::raw::{self, Printer};
 use crate::step::{Fixed, Step, Subscript};
 use crate::{AnyKeyPath, Key, KeyPaths};
 
@@ -54,7 +54,7 @@ impl<T: KeyPaths + 'static> Probe<T> {
 
 impl<T: Debug + 'static> Probe<T> {
     /// Prints a value of the type.
-    pub const DEBUG: Option<Printer> = Some(Printer::of::<T>());
+    pub const DEBUG: Option<Printer> = Some(raw::print::<T>);
 }
 
 impl<T: Clone + PartialEq + 'static> Probe<T> {
