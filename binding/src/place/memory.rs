@@ -3,7 +3,8 @@
 //! Proof: the root's type is checked when it is installed. A reader has a [`Loan`] for as long as it
 //! has a reference, and cannot start while the memory is locked. A writer locks. If it could make a
 //! `&mut` that covers a loan's place, it first moves to a copy of the root, and the loans keep the
-//! old one alive.
+//! old one alive. Rows are told apart by their present positions, so a table that moves its rows
+//! outside a write must first lock its list.
 #![allow(unsafe_code, reason = "access by offset, proven above")]
 
 use std::any::Any;
@@ -81,7 +82,8 @@ impl<'a> At<'a> {
         &self.anchor.store().memory
     }
 
-    /// Gives the root of this store its value, and hands back the old one.
+    /// Gives the root of this store its value, and hands back the old one. No one else may hold
+    /// `value`, since it is written in place.
     pub(crate) fn install(self, value: Rc<dyn Any>, copy: Option<CloneFn>) -> Option<Rc<dyn Any>> {
         assert!(self.anchor.is_root() && (*value).type_id() == self.anchor.ty().id());
         self.check_unlocked();

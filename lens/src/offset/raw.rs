@@ -61,6 +61,9 @@ pub(crate) fn print<T: fmt::Debug + 'static>(
 }
 
 /// What makes an address a `dyn Any` of one type: the second word of such a pointer.
+///
+/// The language does not promise that layout, so the build checks the size and the order. A function
+/// for each type would do without, but adds a call to each step whose type is known only at run time.
 #[derive(Clone, Copy)]
 pub(crate) struct Vtable(*mut u8);
 
@@ -78,7 +81,6 @@ impl Vtable {
 
     #[inline(always)]
     pub(crate) fn cast(self, address: *mut u8) -> *mut dyn Any {
-        // The language does not promise the order of the words, so the build checks it.
         const { assert!(!Self::of::<()>().0.is_null()) };
         // SAFETY: the words are put back in that order.
         unsafe { transmute([address, self.0]) }
