@@ -161,7 +161,14 @@ impl<Item: State, Id: RowId> Keyed<Item, Id> {
     /// Brings a stale table in step with its list, unless that has vanished.
     pub(super) fn retry(&self, table: &Rc<Table>) -> Result<(), Panic> {
         let follow = |list: &dyn Any| self.follow_whole(table, None, list);
-        let retry = || table.branch().at().lend(follow).unwrap_or(Ok(()));
+        let list = table.branch().at();
+        let retry = || {
+            // Rows may change position, so those that are lent are left behind, as by a write.
+            if !list.anchor().is_cached() {
+                drop(list.lock());
+            }
+            list.lend(follow).unwrap_or(Ok(()))
+        };
         match (table.is_gone(), is_deriving()) {
             (true, _) => Ok(()),
             // Observers must not run inside a getter. They do at the end of the next write.
