@@ -10,6 +10,7 @@ mod identity;
 mod lending;
 mod lists;
 mod panics;
+mod stale_loans;
 mod support;
 mod timing;
 mod told;
