@@ -1,5 +1,6 @@
 //! Undo, redo and drafts.
 
+mod cost;
 mod drafts;
 mod others;
 mod properties;

@@ -114,8 +114,13 @@ fn apply_edit(
             is_renamed |= turn.renew_id(owner.at());
         }
     }
-    if is_renamed || !moves_no_rows {
-        search.forget();
+    // What a getter gives is copied anew after each write, to other addresses.
+    let is_copy = |place: &Location| place.at().anchor().memo().is_some();
+    match trail.iter().position(is_copy) {
+        _ if is_renamed => search.forget(&[], false),
+        Some(depth) => search.forget(&hops[..depth], false),
+        None if moves_no_rows => {}
+        None => search.forget(hops, matches!(action, Action::Rows(_))),
     }
     let mut inverse = Edit::new(path, action);
     shadows.play_edit(&mut inverse, edit.tags_of_value.map(|tags| *tags));
@@ -141,7 +146,7 @@ fn reach(
         let Some(hop) = hops.get(depth) else { break };
         let next = match hop {
             Hop::Field(field) => step(here, &Form::Field(**field)),
-            Hop::Turn(turn) => turn.take(here, shadow.as_deref(), search),
+            Hop::Turn(turn) => turn.take(here, &hops[..depth], shadow.as_deref(), search),
         };
         trail.push(next?);
         shadow = shadow.and_then(|shadow| shadow.child(hop));
@@ -176,10 +181,11 @@ pub(super) fn read<Out>(at: At<'_>, reader: impl FnOnce(&dyn Any) -> Option<Out>
 }
 
 impl Turn {
-    /// The row or payload in `owner`, if it is there and has the right id.
+    /// The row or payload in `owner`, which `hops` lead to, if it is there and has the right id.
     fn take(
         &self,
         owner: At<'_>,
+        hops: &[Hop],
         shadow: Option<&Shadow>,
         search: &mut Search,
     ) -> Option<Location> {
@@ -192,7 +198,16 @@ impl Turn {
             Way::Row(kind, index, by) => {
                 let hint = index.get() as usize;
                 let found = read(owner, |list| {
-                    search.find(Rows { kind, list, shadow }, id.as_deref()?, hint)
+                    search.find(
+                        Rows {
+                            kind,
+                            list,
+                            shadow,
+                            hops,
+                        },
+                        id.as_deref()?,
+                        hint,
+                    )
                 })?;
                 index.set(found as u32);
                 row(owner, kind, found, *by)

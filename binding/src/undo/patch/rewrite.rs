@@ -36,7 +36,10 @@ impl Rewrite<'_> {
                     self.read(|rows| Some((row.find(rows, search)?, gap.find(rows, search))))?;
                 let to = Some(gap - usize::from(gap > from)).filter(|&to| to != from)?;
                 self.edit(ListEdit::Move { from, to }, Vec::new())?;
-                self.read(|rows| RowsAction::moving(self.kind, &|index| rows.get(index), to, from))
+                self.read(|rows| {
+                    search.note(rows, &row, Some(from), Some(to));
+                    RowsAction::moving(self.kind, &|index| rows.get(index), to, from)
+                })
             }
             RowsAction::Reorder(order) => {
                 let sources = self.read(|rows| Some(order.plan(rows, search)));
@@ -93,6 +96,10 @@ impl Rewrite<'_> {
                 self.rearrange(&sources, len)?;
             }
         }
+        self.read(|rows| {
+            (back.iter()).for_each(|row| search.note(rows, row, None, Some(row.index)));
+            Some(())
+        });
         (!back.is_empty()).then_some(RowsAction::Remove(back))
     }
 
@@ -113,17 +120,19 @@ impl Rewrite<'_> {
     }
 
     fn remove(&self, known: &[Known], search: &mut Search) -> Option<RowsAction> {
-        let (len, mut places) = self.read(|rows| {
+        let (len, places) = self.read(|rows| {
             let found = known
                 .iter()
                 .filter(|row| {
                     matches!(self.manner, Manner::Overwriting) || !row.is_overwritten(rows)
                 })
-                .filter_map(|row| row.find(rows, search));
-            Some((rows.len(), found.collect::<Vec<_>>()))
+                .filter_map(|row| Some((row.find(rows, search)?, row)));
+            let mut found = Vec::from_iter(found);
+            found.sort_unstable_by_key(|(place, _)| *place);
+            found.dedup_by_key(|(place, _)| *place);
+            (found.iter()).for_each(|&(place, row)| search.note(rows, row, Some(place), None));
+            Some((rows.len(), Vec::from_iter(found.iter().map(|row| row.0))))
         })?;
-        places.sort_unstable();
-        places.dedup();
         let mut removed = Vec::new();
         if places.len() <= FEW {
             for (before, place) in places.iter().enumerate() {
@@ -147,8 +156,15 @@ impl Rewrite<'_> {
     }
 
     fn read<Out>(&self, reader: impl FnOnce(Rows<'_>) -> Option<Out>) -> Option<Out> {
-        let (kind, shadow) = (self.kind, self.shadow);
-        read(self.at, |list| reader(Rows { kind, list, shadow }))
+        let (kind, shadow, hops) = (self.kind, self.shadow, &self.path.0[..]);
+        read(self.at, |list| {
+            reader(Rows {
+                kind,
+                list,
+                shadow,
+                hops,
+            })
+        })
     }
 
     fn rearrange(&self, sources: &[usize], old_len: usize) -> Option<Vec<Row>> {

@@ -53,9 +53,13 @@ impl Known {
         }
     }
 
-    pub(super) fn find(&self, rows: Rows<'_>, search: &mut Search) -> Option<usize> {
+    pub(super) fn key(&self) -> Option<&dyn Key> {
         let tag = self.tag.as_ref().map(|tag| tag as &dyn Key);
-        search.find(rows, self.id.as_deref().or(tag)?, self.index)
+        self.id.as_deref().or(tag)
+    }
+
+    pub(super) fn find(&self, rows: Rows<'_>, search: &mut Search) -> Option<usize> {
+        search.find(rows, self.key()?, self.index)
     }
 
     /// Whether others have put another value in the row, which has no id to say that it is the same.

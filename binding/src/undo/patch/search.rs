@@ -9,7 +9,8 @@ use keyway_lens::Key;
 use smallvec::SmallVec;
 
 use super::kind::{Id, ListKind};
-use super::path::Path;
+use super::path::{Hop, Mark, Path};
+use super::rows::Known;
 use super::shadow::Shadow;
 
 /// A list, borrowed.
@@ -18,14 +19,25 @@ pub(super) struct Rows<'a> {
     pub(super) kind: &'a ListKind,
     pub(super) list: &'a dyn Any,
     pub(super) shadow: Option<&'a Shadow>,
+    /// The way to it, if it is to be searched.
+    pub(super) hops: &'a [Hop],
 }
 
-type Positions = HashMap<Box<dyn Key>, SmallVec<[usize; 1]>>;
+/// Every id in a list, and where its rows were last seen.
+struct Index {
+    positions: HashMap<Box<dyn Key>, SmallVec<[usize; 1]>>,
+    /// How many more rows may be looked at, for those that have moved, before it is read anew.
+    patience: usize,
+}
+
+/// The members on the way to a place, with `None` for any row or entry.
+type Route = Vec<Option<&'static str>>;
 
 /// Remembers the lists that it had to read through, so that many misses cost one reading.
 #[derive(Default)]
 pub(super) struct Search {
-    lists: HashMap<(*const (), *const ListKind), Positions>,
+    /// By their route, and then their address.
+    lists: HashMap<Route, HashMap<*const (), Index>>,
     /// For each list, the hashes of the ids that it had when it was first asked about.
     first_ids: HashMap<Vec<Box<dyn Key>>, HashSet<u64>>,
     /// How far the last row that was sought had moved. The next has probably moved as far.
@@ -34,8 +46,12 @@ pub(super) struct Search {
 
 impl<'a> Rows<'a> {
     pub(super) fn new(kind: &'a ListKind, list: &'a dyn Any) -> Self {
-        let shadow = None;
-        Self { kind, list, shadow }
+        Self {
+            kind,
+            list,
+            shadow: None,
+            hops: &[],
+        }
     }
 
     pub(super) fn len(self) -> usize {
@@ -54,27 +70,49 @@ impl<'a> Rows<'a> {
     fn has(self, index: usize, id: &dyn Key) -> bool {
         self.id(index).is_some_and(|own| *own == *id)
     }
+
+    fn address(self) -> *const () {
+        std::ptr::from_ref(self.list).cast()
+    }
 }
 
 /// The positions around `index`, the nearest first.
-fn near(index: usize) -> impl Iterator<Item = usize> {
-    const REACH: usize = 16;
-
+fn around(index: usize) -> impl Iterator<Item = usize> {
     let pair = move |distance| [Some(index + distance), index.checked_sub(distance + 1)];
-    (0..REACH).flat_map(pair).flatten()
+    (0..).flat_map(pair).flatten()
+}
+
+/// Which of `positions` is nearest to `index`.
+fn nearest(positions: &[usize], index: usize) -> Option<usize> {
+    (0..positions.len()).min_by_key(|&which| positions[which].abs_diff(index))
+}
+
+fn route(hops: &[Hop]) -> Route {
+    let mut marks = Vec::new();
+    hops.iter().for_each(|hop| hop.add_marks(&mut marks));
+    let name = |mark| match mark {
+        Mark::Member(_, name) => Some(name),
+        Mark::Key(..) | Mark::Row(..) => None,
+    };
+    marks.into_iter().map(name).collect()
 }
 
 impl Search {
     /// The row with `id` that is nearest to `hint`.
     pub(super) fn find(&mut self, rows: Rows<'_>, id: &dyn Key, hint: usize) -> Option<usize> {
+        const REACH: usize = 16;
+
+        let near = |index: usize| around(index).take(REACH + REACH.min(index));
         let shifted = hint.checked_add_signed(self.shift).filter(|&at| at != hint);
         let mut likely = near(hint).chain(shifted.into_iter().flat_map(near));
         let found = likely.find(|&index| rows.has(index, id)).or_else(|| {
-            let list = (std::ptr::from_ref(rows.list).cast(), &raw const *rows.kind);
-            let positions = self.lists.entry(list).or_insert_with(|| read(rows));
-            let all = positions.get(id)?.iter().copied();
-            let nearest = all.min_by_key(|index| index.abs_diff(hint));
-            nearest.filter(|&index| rows.has(index, id))
+            let list = self
+                .lists
+                .entry(route(rows.hops))
+                .or_default()
+                .entry(rows.address());
+            list.or_insert_with(|| Index::read(rows))
+                .find(rows, id, hint)
         })?;
         if found != hint {
             self.shift = found as isize - hint as isize;
@@ -90,18 +128,65 @@ impl Search {
         known.contains(&hash(id))
     }
 
-    /// Rows have moved, or their ids have changed.
-    pub(super) fn forget(&mut self) {
-        self.lists.clear();
+    /// Notes that `row` goes `from` one position `to` another, where `None` is out of the list.
+    pub(super) fn note(
+        &mut self,
+        rows: Rows<'_>,
+        row: &Known,
+        from: Option<usize>,
+        to: Option<usize>,
+    ) {
+        if !self.lists.is_empty()
+            && let Some(lists) = self.lists.get_mut(&route(rows.hops))
+            && let Some((list, id)) = lists.get_mut(&rows.address()).zip(row.key())
+        {
+            let positions = list.positions.entry(id.boxed()).or_default();
+            let own = from.and_then(|from| nearest(positions, from));
+            own.map(|own| positions.swap_remove(own));
+            positions.extend(to);
+        }
+    }
+
+    /// Forgets the lists that a write to where `hops` lead may have moved or replaced. That is not
+    /// the list there if the write only `moves_rows`, of which [`note`](Self::note) tells.
+    pub(super) fn forget(&mut self, hops: &[Hop], moves_rows: bool) {
+        if !self.lists.is_empty() {
+            let written = route(hops);
+            (self.lists)
+                .retain(|own, _| !own.starts_with(&written) || (moves_rows && *own == written));
+        }
     }
 }
 
-fn read(rows: Rows<'_>) -> Positions {
-    let mut positions = Positions::default();
-    for index in 0..rows.len() {
-        if let Some(id) = rows.id(index).map(Id::into_owned) {
-            positions.entry(id).or_default().push(index);
+impl Index {
+    fn read(rows: Rows<'_>) -> Self {
+        let mut positions = HashMap::<_, SmallVec<_>>::default();
+        for index in 0..rows.len() {
+            if let Some(id) = rows.id(index).map(Id::into_owned) {
+                positions.entry(id).or_default().push(index);
+            }
+        }
+        // A look at a row is far cheaper than noting its id.
+        let patience = 8 * rows.len();
+        Self {
+            positions,
+            patience,
         }
     }
-    positions
+
+    fn last_seen(&self, id: &dyn Key, hint: usize) -> Option<usize> {
+        let positions = self.positions.get(id)?;
+        Some(positions[nearest(positions, hint)?])
+    }
+
+    fn find(&mut self, rows: Rows<'_>, id: &dyn Key, hint: usize) -> Option<usize> {
+        for index in around(self.last_seen(id, hint)?).take(self.patience) {
+            if rows.has(index, id) {
+                return Some(index);
+            }
+            self.patience -= 1;
+        }
+        *self = Self::read(rows);
+        self.last_seen(id, hint)
+    }
 }
