@@ -52,3 +52,19 @@ fn a_step_of_many_edits_reads_a_list_that_others_shuffled_only_a_few_times() {
         assert!(sorted(&app) == expected, "edit {number}");
     }
 }
+
+#[test]
+fn undoing_an_extend_leaves_the_rest_of_a_long_list_alone() {
+    let (app, history, rows) = long_list(50_000);
+    rows.extend((50_000..50_100).map(|id| trip(id, "")));
+    as_worker(|| rows.push(trip(60_000, "")));
+    let extended = app.get();
+    let undo = measure(|| assert!(history.undo()));
+    assert_eq!((rows.len(), rows.position(&60_000)), (50_001, Some(50_000)));
+    let redo = measure(|| assert!(history.redo()));
+    assert!(app.get() == extended);
+    assert!(
+        undo.count_total + redo.count_total < 2000,
+        "{undo:?} {redo:?}"
+    );
+}

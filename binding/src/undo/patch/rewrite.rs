@@ -14,7 +14,7 @@ use crate::list::ListEdit;
 use crate::place::At;
 use crate::write;
 
-/// Up to this many changes are made one by one, and more in one pass over the list.
+/// A pass over the list costs about as much as this many changes to it.
 const FEW: usize = 16;
 
 pub(super) struct Rewrite<'a> {
@@ -80,7 +80,7 @@ impl Rewrite<'_> {
             let count = rows.len();
             self.edit(ListEdit::Insert { index, count }, rows)
         };
-        if places.len() <= FEW {
+        if self.goes_one_by_one(&places, len) {
             for (row, index) in coming.into_iter().zip(places) {
                 insert(index, vec![row])?;
             }
@@ -134,11 +134,11 @@ impl Rewrite<'_> {
             Some((rows.len(), Vec::from_iter(found.iter().map(|row| row.0))))
         })?;
         let mut removed = Vec::new();
-        if places.len() <= FEW {
-            for (before, place) in places.iter().enumerate() {
-                let index = place - before;
+        if self.goes_one_by_one(&places, len) {
+            for &index in places.iter().rev() {
                 removed.extend(self.edit(ListEdit::Remove { index }, Vec::new())?);
             }
+            removed.reverse();
         } else {
             let mut leaving = places.iter().peekable();
             let stays = |index: &usize| leaving.next_if_eq(&index).is_none();
@@ -153,6 +153,14 @@ impl Rewrite<'_> {
             Some(into_runs(gaps.zip(removed), gap))
         });
         runs.filter(|runs| !runs.is_empty()).map(RowsAction::Insert)
+    }
+
+    /// Whether the rows at `places`, among `len`, had better come or go singly than in one pass.
+    fn goes_one_by_one(&self, places: &[usize], len: usize) -> bool {
+        let count = places.len();
+        // Near the end they shift few others, but each write to a getter's list copies it.
+        let is_short_tail = || count * FEW <= len && len - places[0] - count <= FEW * len / count;
+        count <= FEW || (self.at.anchor().memo().is_none() && is_short_tail())
     }
 
     fn read<Out>(&self, reader: impl FnOnce(Rows<'_>) -> Option<Out>) -> Option<Out> {
