@@ -2,6 +2,7 @@
 
 mod adapters;
 mod collections;
+mod cost;
 mod depth;
 mod equality;
 mod fragile;

@@ -51,11 +51,12 @@ impl ListEdit<'_> {
         list: &dyn Any,
     ) {
         let len = verbs.count(list);
-        let disturbed = self.disturbed(len);
+        let (disturbed, step) = self.disturbed(len);
         let old_row = self.old_rows(removed, |index| verbs.item(list, index));
-        let anchors = match disturbed.len() < branch.count_insides() {
+        let anchors = match disturbed.len() / step < branch.count_insides() {
             true => disturbed
                 .clone()
+                .step_by(step)
                 .flat_map(|index| branch.inside_at(index))
                 .collect(),
             false => branch.insides(),

@@ -57,17 +57,14 @@ impl ListEdit<'_> {
         }
     }
 
-    /// The positions that may hold another row than they did.
-    pub(super) fn disturbed(self, len: usize) -> Range<usize> {
+    /// The positions that may hold another row than they did: a range, and the step through it.
+    pub(super) fn disturbed(self, len: usize) -> (Range<usize>, usize) {
         match self {
-            Self::Insert { index, .. } => index..len,
-            Self::Remove { index } => index..len + 1,
-            Self::Move { from: a, to: b }
-            | Self::Swap {
-                first: a,
-                second: b,
-            } => a.min(b)..a.max(b) + 1,
-            Self::Rearrange { old_len, .. } => 0..old_len,
+            Self::Insert { index, .. } => (index..len, 1),
+            Self::Remove { index } => (index..len + 1, 1),
+            Self::Move { from, to } => (from.min(to)..from.max(to) + 1, 1),
+            Self::Swap { first, second } => (first..second + 1, second - first),
+            Self::Rearrange { old_len, .. } => (0..old_len, 1),
         }
     }
 
