@@ -16,3 +16,16 @@ fn a_swap_passes_over_the_positions_between_its_rows() {
     assert!(memory.bytes_total < 1000, "{memory:?}");
     assert_eq!(heard.take(), "9999 0");
 }
+
+#[test]
+fn a_postponed_write_does_not_go_over_the_observers_that_wait() {
+    let (count, runs) = (Store::new(0).binding(), Store::new(0).binding());
+    let counting = |runs: Binding<u32>| count.on_change(move || runs.update(|runs| *runs += 1));
+    let _crowd = Vec::from_iter((0..10_000).map(|_| counting(runs.clone())));
+    let step = keyway::extend::Postponed::default();
+    step.batch(|| count.set(1));
+    let memory = measure(|| step.batch(|| ()));
+    assert_eq!((memory.count_total, runs.get()), (0, 0));
+    step.finish();
+    assert_eq!(runs.get(), 10_000);
+}

@@ -30,7 +30,7 @@ pub(super) struct Runtime {
     /// The first observer of the next round. Most rounds have no other.
     first: Shelf<Observer>,
     has_more: Cell<bool>,
-    /// Whether a postponed step has left observers in the queue.
+    /// Whether a postponed step has left observers waiting.
     has_waiting: Cell<bool>,
     step: Cell<u64>,
     /// How many getters of cached values are running.
@@ -257,11 +257,9 @@ pub(crate) fn start(observer: &Rc<Observer>) {
 #[inline(never)]
 fn flush() -> FirstPanic {
     let mut first_panic = FirstPanic::default();
-    // Observers that wait may write, which they cannot inside a getter.
-    if runtime!(has_waiting.get()) && is_deriving() {
+    if runtime!(has_waiting.get()) && !postponed::release_waiting() {
         return first_panic;
     }
-    runtime!(has_waiting.set(false));
     let (reader, cause) = (runtime!(reader.take()), runtime!(cause.take()));
     let mut round = 0;
     while let Some(first) = runtime!(first.take()) {

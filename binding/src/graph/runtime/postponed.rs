@@ -4,11 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::ops::Deref;
 
-use super::{MAX_ROUNDS, QUEUES, Queue, batch, enqueue, is_settled, runtime};
+use super::{MAX_ROUNDS, QUEUES, Queue, batch, enqueue, is_deriving, is_settled, runtime};
 use crate::Subscription;
 use crate::panics::FirstPanic;
 
-thread_local!(static PROMPT: RefCell<BTreeSet<u64>> = const { RefCell::new(BTreeSet::new()) });
+thread_local! {
+    static PROMPT: RefCell<BTreeSet<u64>> = const { RefCell::new(BTreeSet::new()) };
+    /// The observers that were found not to be prompt. Out of the queue, they are looked at once.
+    static WAITING: RefCell<Queue> = const { RefCell::new(Vec::new()) };
+}
 
 /// A subscription whose observer does not wait for a [`Postponed`] step to finish.
 #[derive(Debug)]
@@ -82,7 +86,8 @@ impl Postponed {
         runtime!(batches.set(0));
         let step = runtime!(step.get());
         self.step.set(Some(step));
-        runtime!(has_waiting.set(runtime!(first.is_set())));
+        let has_waiting = WAITING.with_borrow(|waiting| !waiting.is_empty());
+        runtime!(has_waiting.set(has_waiting || runtime!(first.is_set())));
         runtime!(step.set(step + 1));
         // So that the next write ends with a flush, and the number moves on again.
         runtime!(pending.set(true));
@@ -112,15 +117,28 @@ impl Postponed {
     }
 }
 
+/// Queues the observers that wait, and says whether they may run: they cannot write inside a getter.
+#[cold]
+pub(super) fn release_waiting() -> bool {
+    if is_deriving() {
+        return false;
+    }
+    runtime!(has_waiting.set(false));
+    // While the thread ends, they may be gone already.
+    let waiting = WAITING.try_with(RefCell::take).unwrap_or_default();
+    waiting.iter().for_each(enqueue);
+    true
+}
+
 fn run_prompt_observers(panics: &mut FirstPanic) {
     let (reader, cause) = (runtime!(reader.take()), runtime!(cause.take()));
-    let mut waiting = Queue::new();
     for round in 1..=MAX_ROUNDS {
         let mut due = QUEUES.with(|queues| queues.0.take());
         due.extend(runtime!(first.take()));
         runtime!(has_more.set(false));
         PROMPT.with_borrow(|prompt| {
-            waiting.extend(due.extract_if(.., |observer| !prompt.contains(&observer.serial())));
+            let others = due.extract_if(.., |observer| !prompt.contains(&observer.serial()));
+            WAITING.with_borrow_mut(|waiting| waiting.extend(others));
         });
         if due.is_empty() {
             break;
@@ -131,7 +149,6 @@ fn run_prompt_observers(panics: &mut FirstPanic) {
             panics.catch(|| observer.run_if_due());
         }
     }
-    waiting.iter().for_each(enqueue);
     runtime!(round.set(0));
     runtime!(reader.put(reader));
     runtime!(cause.put(cause));
