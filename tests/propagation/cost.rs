@@ -29,3 +29,28 @@ fn a_postponed_write_does_not_go_over_the_observers_that_wait() {
     step.finish();
     assert_eq!(runs.get(), 10_000);
 }
+
+#[test]
+fn writes_look_for_twins_only_while_there_are_some() {
+    fn first<T: State>(list: &Binding<Vec<T>>) -> Binding<T> {
+        ForEach::by_slot(list).row_at(0).unwrap()
+    }
+
+    // So deep that the search has to allocate.
+    let lists = Store::new(vec![vec![vec![vec![0]]]]).binding();
+    let (leaf, heard) = (
+        first(&first(&first(&first(&lists)))),
+        crate::support::Heard::default(),
+    );
+    let allocations = |value| measure(|| leaf.set(value)).count_total;
+    for value in [1, 3] {
+        let twin = lists.item(0);
+        let watching = twin.on_change(|| ());
+        assert!(allocations(value) > 0);
+        drop((twin, watching));
+        assert_eq!(allocations(value + 1), 0);
+    }
+    heard.change("twin", &lists.item(0));
+    leaf.set(5);
+    assert_eq!(heard.take(), "twin");
+}

@@ -1,5 +1,4 @@
-use std::cell::OnceCell;
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
 
@@ -21,6 +20,8 @@ pub(crate) struct Branch {
     /// The roots of computed members, likewise.
     memos: RefCell<Children>,
     tables: RefCell<SmallVec<[Weak<Table>; 1]>>,
+    /// Whether it may lead to one value by two anchors.
+    is_aliased: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -30,12 +31,13 @@ type Anchors = SmallVec<[Rc<Anchor>; 2]>;
 
 impl Branch {
     pub(super) fn new(at: At<'_>) -> Self {
-        let (insides, memos, tables) = Default::default();
+        let (insides, memos, tables, is_aliased) = Default::default();
         Self {
             location: at.to_owned(),
             insides,
             memos,
             tables,
+            is_aliased,
         }
     }
 
@@ -102,6 +104,7 @@ impl Branch {
 
     pub(super) fn forget_inside(&self, step: &dyn AnyStep) {
         self.insides.borrow_mut().forget(hash(&labels(step)));
+        self.forget_twins();
     }
 
     /// The root of the computed member that `step` leads to, if there is one yet.
@@ -140,7 +143,7 @@ impl Branch {
     }
 
     pub(crate) fn add_table(&self, table: &Rc<Table>) {
-        self.note_twin(self.count_insides() + self.tables.borrow().len() > 0);
+        self.note_twin(self.count_ways() > 0);
         self.tables.borrow_mut().push(Rc::downgrade(table));
     }
 
@@ -148,6 +151,7 @@ impl Branch {
         self.tables
             .borrow_mut()
             .retain(|table| table.strong_count() > 0);
+        self.forget_twins();
     }
 
     /// Visits each anchor of this store that hangs from here.
@@ -158,9 +162,29 @@ impl Branch {
         }
     }
 
+    fn count_ways(&self) -> usize {
+        self.count_insides() + self.tables.borrow().len()
+    }
+
     fn note_twin(&self, has_twin: bool) {
-        if has_twin {
-            self.at().anchor.store().aliased.set(true);
+        if has_twin && !self.is_aliased.replace(true) {
+            self.at()
+                .anchor
+                .store()
+                .aliased_branches
+                .update(|count| count + 1);
+        }
+    }
+
+    /// Gives the store's writes their short way back, once only one way is left here.
+    fn forget_twins(&self) {
+        if self.is_aliased.get() && self.count_ways() <= 1 {
+            self.is_aliased.set(false);
+            self.at()
+                .anchor
+                .store()
+                .aliased_branches
+                .update(|count| count - 1);
         }
     }
 }

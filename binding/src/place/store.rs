@@ -22,8 +22,8 @@ pub(crate) struct StoreCore {
     /// How many anchors have a binding.
     pub(super) held_anchors: Cell<usize>,
     has_closed: Cell<bool>,
-    /// Whether some value can be reached by two anchors, as a row can by id and by position.
-    pub(crate) aliased: Cell<bool>,
+    /// How many branches may lead to one value by two anchors, as to a row by id and by position.
+    pub(super) aliased_branches: Cell<u32>,
     pub(crate) lagging: Lagging,
     /// The places that an `update` is editing a copy of.
     pub(crate) editing: RefCell<Vec<Location>>,
@@ -41,6 +41,12 @@ impl StoreCore {
     #[inline]
     pub(crate) fn origin(self: &Rc<Self>) -> &Rc<Self> {
         self.origin.as_ref().unwrap_or(self)
+    }
+
+    /// Whether some value may be reached by two anchors.
+    #[inline(always)]
+    pub(crate) fn is_aliased(&self) -> bool {
+        self.aliased_branches.get() != 0
     }
 
     pub(crate) fn root(&self) -> Option<Rc<Anchor>> {

@@ -23,7 +23,7 @@ struct Passage<'a> {
 
 #[inline(always)]
 fn each_passage(target: At<'_>, mut visit: impl FnMut(Passage<'_>)) {
-    if target.anchor().store().aliased.get() {
+    if target.anchor().store().is_aliased() {
         return out_of_line(move || each_aliased_passage(target, &mut visit));
     }
     each_own_passage(target, visit);
@@ -75,7 +75,7 @@ fn each_aliased_passage(target: At<'_>, visit: &mut dyn FnMut(Passage<'_>)) {
 /// Visits `target` in each anchor that reaches it.
 #[inline]
 pub(crate) fn each_twin(target: At<'_>, mut visit: impl FnMut(At<'_>)) {
-    if !target.anchor().store().aliased.get() {
+    if !target.anchor().store().is_aliased() {
         return visit(target);
     }
     each_aliased_passage(target, &mut |passage| {

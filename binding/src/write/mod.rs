@@ -44,7 +44,7 @@ pub(crate) fn is_quiet(at: At<'_>) -> bool {
 #[inline(always)]
 fn is_simple(at: At<'_>) -> bool {
     let (anchor, store) = (at.anchor(), at.anchor().store());
-    !(anchor.is_cached() || anchor.gone.get() || store.aliased.get() || store.lagging.any())
+    !(anchor.is_cached() || anchor.gone.get() || store.is_aliased() || store.lagging.any())
         && is_unheeded(at)
         && !at.has_nodes_beneath()
 }
