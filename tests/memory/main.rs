@@ -145,3 +145,11 @@ fn a_detached_observer_of_a_constant_goes_with_its_binding() {
     };
     assert_eq!(left_by(life, 1), 0);
 }
+
+#[test]
+fn tools_that_come_and_go_between_writes_do_not_pile_up() {
+    let app = app();
+    let come_and_go =
+        |count| (0..count).for_each(|_| drop((History::new(&app), Trace::record(&app))));
+    assert_eq!(left_by(come_and_go, 1000), 0);
+}

@@ -126,6 +126,7 @@ pub(crate) fn add_listener(at: At<'_>, listener: &Rc<dyn Listener>) {
     HEARS_OBSERVERS.set(HEARS_OBSERVERS.get() || listener.hears_observers());
     let listener = Rc::downgrade(listener);
     let mut listeners = at.anchor().store().origin().listeners.borrow_mut();
+    listeners.retain(|listener| listener.strong_count() > 0);
     if !listeners.iter().any(|known| known.ptr_eq(&listener)) {
         listeners.push(listener);
     }
