@@ -153,3 +153,73 @@ fn tools_that_come_and_go_between_writes_do_not_pile_up() {
         |count| (0..count).for_each(|_| drop((History::new(&app), Trace::record(&app))));
     assert_eq!(left_by(come_and_go, 1000), 0);
 }
+
+#[test]
+fn views_of_a_list_that_was_long_give_their_memory_back() {
+    let app = app();
+    let (rows, query) = (app.trips().rows(), Store::new("o".to_owned()).binding());
+    let view = rows
+        .searched(&query, |trip| trip.city.clone())
+        .sorted_by(|a, b| b.id.cmp(&a.id));
+    let (selection, _each) = (MultiSelection::new(&view), view.each(|_, _| ()));
+    let grow_and_shrink = |count| {
+        rows.extend((10..10 + count).map(|id| trip(id, "Oslo")));
+        rows.push(trip(9, "Oslo"));
+        selection.select_all();
+        rows.retain(|trip| trip.id == 9);
+        assert_eq!((view.ids(), selection.in_order()), (vec![9], vec![9]));
+        app.trips().item(0).set(trip(8, "Oslo"));
+    };
+    let left = left_by(grow_and_shrink, 20_000);
+    assert!(left < QUEUE + 4096, "{left} bytes are left");
+}
+
+#[derive(Clone, PartialEq, KeyPaths)]
+struct Folder {
+    #[keyway(id)]
+    id: u64,
+    folders: Vec<Folder>,
+}
+
+#[test]
+fn a_tree_gives_back_the_memory_of_what_is_collapsed_and_follows_the_rest() {
+    let folder = |id, folders| Folder { id, folders };
+    let many = Vec::from_iter((10..20_000).map(|id| folder(id, vec![])));
+    let roots = Store::new(vec![
+        folder(1, many),
+        folder(2, vec![folder(3, vec![folder(4, vec![])])]),
+    ])
+    .binding();
+    let tree = Tree::new(&roots, keypath!(Folder.folders));
+    let updates = Store::new(Vec::new()).binding();
+    let own = updates.clone();
+    let _following = tree.changes(move |changes| {
+        own.set(Vec::from_iter(changes.iter().filter_map(
+            |change| match change {
+                RowChange::Update { id, .. } => Some(*id),
+                _ => None,
+            },
+        )));
+    });
+    let left = measure(|| {
+        for (id, is_expanded) in [(1, true), (2, true), (3, true), (1, false)] {
+            tree.is_expanded(&id).set(is_expanded);
+        }
+    });
+    assert!(left.bytes_current < QUEUE + 8192, "{left:?}");
+    assert_eq!(updates.get(), [1]);
+
+    tree.row(&3)
+        .unwrap()
+        .folders()
+        .rows()
+        .push(folder(5, vec![]));
+    assert_eq!(
+        (tree.ids(), updates.get()),
+        (vec![1, 2, 3, 4, 5], vec![2, 3])
+    );
+    assert_eq!(
+        (tree.outline_at(4).unwrap().depth, tree.parent_of(4)),
+        (2, Some(2))
+    );
+}

@@ -69,6 +69,7 @@ pub(super) fn each<List: Rows, Kept: 'static>(
                     .borrow_mut()
                     .extend(index.and_then(|index| came(&rows, index, number)));
             }
+            numbers.shrink();
             if !events.borrow().is_empty() {
                 news.update_in_place(|()| ());
             }
@@ -76,10 +77,10 @@ pub(super) fn each<List: Rows, Kept: 'static>(
     });
 
     let mut made = HashMap::default();
-    let next_event = move || events.borrow_mut().pop_front();
     effect(move || {
         let _listening = &listening;
         news.get();
+        let next_event = || events.borrow_mut().pop_front();
         let mut visit_rest = || {
             while let Some(event) = next_event() {
                 match event {
@@ -94,6 +95,8 @@ pub(super) fn each<List: Rows, Kept: 'static>(
         // A panic for one row does not hold back the others.
         let mut panics = FirstPanic::default();
         panics.finish(|| untracked(&mut visit_rest));
+        events.borrow_mut().shrink_to_fit();
+        made.shrink_to(4 * made.len());
         panics.resume();
     })
 }

@@ -197,6 +197,7 @@ fn corrector<List: Rows>(
                 }
             }
         }
+        known.shrink();
         gone.retain(|id| rows.position(id).is_none());
         if gone.is_empty() && renamed.is_empty() {
             return;
@@ -207,6 +208,7 @@ fn corrector<List: Rows>(
             gone.iter().for_each(|id| drop(ids.take(id)));
             ids.extend(renamed);
             ids.extend(next.filter(|_| ids.is_empty()));
+            ids.shrink_to(4 * ids.len());
         });
     }
 }

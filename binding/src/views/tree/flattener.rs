@@ -134,9 +134,21 @@ impl<Node: State, Id: RowId, K: BindingKind> Flattener<Node, Id, K> {
     }
 
     fn add_branch(&mut self, parent: Token, rows: ForEach<Node, Id, K>) {
-        let (tap, sensor) = (Tap::new(rows), Sensor::new(&self.alarm, parent));
+        for (index, id) in self
+            .watch(parent, Tap::new(rows))
+            .ids()
+            .into_iter()
+            .enumerate()
+        {
+            self.insert(parent, index, id);
+        }
+    }
+
+    /// Makes the branch of `parent`, with no children yet, and gives its list.
+    fn watch(&mut self, parent: Token, tap: Tap<Node, Id, K>) -> ForEach<Node, Id, K> {
+        let sensor = Sensor::new(&self.alarm, parent);
         sensor.watch(|| tap.take());
-        let (ids, children) = (tap.rows.ids(), Mirror::new([]));
+        let (rows, children) = (tap.rows.clone(), Mirror::new([]));
         self.branches.insert(
             parent,
             Branch {
@@ -145,22 +157,25 @@ impl<Node: State, Id: RowId, K: BindingKind> Flattener<Node, Id, K> {
                 children,
             },
         );
-        for (index, id) in ids.into_iter().enumerate() {
-            self.insert(parent, index, id);
-        }
+        rows
     }
 
     fn insert(&mut self, parent: Token, index: usize, id: Id) {
-        let token = self.listing.add(id.clone());
+        let token = self.listing.add(id);
         self.listing.put_before(self.start_of(parent, index), token);
+        self.seat(parent, index, token);
+        self.unchecked.push(token);
+    }
+
+    fn seat(&mut self, parent: Token, index: usize, token: Token) {
         let seat = Seat {
             parent,
             slot: self.children(parent).insert(index, token),
             depth: self.seats.get(&parent).map_or(0, |above| above.depth + 1),
         };
         self.seats.insert(token, seat);
+        let id = self.listing.id(token).clone();
         self.by_id.entry(id).or_default().insert(token);
-        self.unchecked.push(token);
     }
 
     fn close(&mut self, token: Token) {
@@ -275,5 +290,21 @@ impl<Node: State, Id: RowId, K: BindingKind> Keeper for Flattener<Node, Id, K> {
                 self.check(token);
             }
         });
+    }
+
+    fn renumber(&mut self) {
+        let rows = self.listing.shown().tokens();
+        let mut new = self.listing.renumber(&rows);
+        new.insert(TOP, TOP);
+        let mut branches = std::mem::take(&mut self.branches);
+        (self.seats, self.by_id, self.unchecked) = Default::default();
+        for parent in [TOP].into_iter().chain(rows) {
+            if let Some(Branch { tap, children, .. }) = branches.remove(&parent) {
+                self.watch(new[&parent], tap);
+                for (index, child) in children.into_values().enumerate() {
+                    self.seat(new[&parent], index, new[&child]);
+                }
+            }
+        }
     }
 }

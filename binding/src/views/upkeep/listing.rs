@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+use foldhash::HashMap;
 use slab::Slab;
 
-use super::{Order, Token};
+use super::{Order, Token, is_sparse};
 use crate::list::rearrangement;
 use crate::{RowChange, RowId};
 
@@ -65,11 +66,25 @@ impl<Id: RowId> Listing<Id> {
     /// Hides the row, and frees its token.
     pub(crate) fn forget(&mut self, token: Token) -> Id {
         self.hide(token);
-        let id = self.ids.remove(token as usize);
-        if self.ids.is_empty() {
-            self.ids = Slab::new();
-        }
-        id
+        self.ids.remove(token as usize)
+    }
+
+    /// Whether there were far more rows once, so that it is time to [`renumber`](Self::renumber).
+    pub(super) fn is_sparse(&self) -> bool {
+        is_sparse(self.ids.len(), self.room())
+    }
+
+    /// Gives each known row its position in `all` as its token, and tells each old token's new one.
+    pub(crate) fn renumber(&mut self, all: &[Token]) -> HashMap<Token, Token> {
+        let new: HashMap<_, _> = all.iter().copied().zip(0..).collect();
+        let renumbered = |tokens: &[Token]| {
+            Vec::from_iter(tokens.iter().filter_map(|token| new.get(token).copied()))
+        };
+        let ids = all.iter().map(|&token| self.ids.remove(token as usize));
+        self.ids = ids.enumerate().collect();
+        self.shown = Order::new(&renumbered(&self.shown.tokens()));
+        self.each_inbox(|inbox| inbox.edited = renumbered(&inbox.edited));
+        new
     }
 
     pub(crate) fn hide(&mut self, token: Token) {

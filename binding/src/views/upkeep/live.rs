@@ -18,6 +18,9 @@ pub(crate) trait Keeper: 'static {
 
     /// Runs like the getter of a `derived`: again when what it read changes, or a sensor trips.
     fn catch_up(&mut self);
+
+    /// Has the listing [`renumber`](Listing::renumber) its rows. It has just caught up.
+    fn renumber(&mut self);
 }
 
 pub(crate) struct Live<K> {
@@ -36,6 +39,9 @@ impl<K: Keeper> Live<K> {
             let stamp = derived(move || {
                 let mut keeper = own.borrow_mut();
                 keeper.catch_up();
+                if keeper.listing().is_sparse() {
+                    keeper.renumber();
+                }
                 keeper.listing().stamp
             });
             alarm.connect(stamp.as_place().at().anchor());

@@ -1,6 +1,6 @@
 use slab::Slab;
 
-use super::{Order, Token};
+use super::{Order, Token, is_sparse};
 
 /// One value for each row of a list, which the list's changes can be made to in O(log n) each.
 pub(crate) struct Mirror<T> {
@@ -13,6 +13,18 @@ impl<T> Mirror<T> {
         let values: Slab<T> = values.into_iter().enumerate().collect();
         let order = Order::new(&Vec::from_iter(0..values.len() as Token));
         Self { values, order }
+    }
+
+    /// Gives back the memory of a list that was far longer. The values then get new tokens.
+    pub(crate) fn shrink(&mut self) {
+        if is_sparse(self.len(), self.values.capacity()) {
+            *self = Self::new(std::mem::replace(self, Self::new([])).into_values());
+        }
+    }
+
+    pub(crate) fn into_values(mut self) -> impl Iterator<Item = T> {
+        let tokens = self.order.tokens().into_iter();
+        tokens.map(move |token| self.values.remove(token as usize))
     }
 
     pub(crate) fn len(&self) -> usize {

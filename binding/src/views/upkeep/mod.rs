@@ -12,3 +12,8 @@ pub(super) use order::Order;
 
 /// A small number that stands for one row for as long as the row is known.
 pub(super) type Token = u32;
+
+/// Whether `len` rows fill so little of their `room` that they had better get new tokens.
+fn is_sparse(len: usize, room: usize) -> bool {
+    room > 64.max(len * 8)
+}

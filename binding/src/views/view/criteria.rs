@@ -144,6 +144,10 @@ impl<Item: State> Criteria<Item> {
         self.searches().for_each(|search| search.forget(token));
     }
 
+    pub(super) fn forget_all(&mut self) {
+        self.searches().for_each(Search::forget_all);
+    }
+
     fn searches(&mut self) -> impl Iterator<Item = &mut Search<Item>> {
         self.filters.iter_mut().filter_map(|filter| match filter {
             Filter::Test(_) => None,

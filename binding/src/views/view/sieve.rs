@@ -270,6 +270,12 @@ impl<Item: State, Id: RowId, K: BindingKind> Keeper for Sieve<Item, Id, K> {
             self.listing.edited(token);
         }
     }
+
+    fn renumber(&mut self) {
+        let count = self.listing.renumber(&self.source.tokens()).len();
+        self.source = Order::new(&Vec::from_iter(0..count as Token));
+        self.criteria.forget_all();
+    }
 }
 
 /// The first number below `count` for which `is_before` is false, or else `count`. It looks first
