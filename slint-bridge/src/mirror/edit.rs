@@ -13,6 +13,8 @@ pub(crate) struct Edit {
     texts: Vec<[SharedString; 2]>,
     /// Whether more keys may follow, unlike after a tick in a box.
     pub(crate) is_typing: bool,
+    /// Whether the last change only took a piece out of a text, so that an insertion may follow.
+    pub(crate) is_deletion: bool,
 }
 
 impl Edit {
@@ -21,7 +23,9 @@ impl Edit {
     pub(crate) fn add<V: State>(&mut self, live: &Live<V>, base: &V, proposal: &V) {
         self.is_typing |= live.fields::<bool>(base) == live.fields::<bool>(proposal);
         let texts = live.fields(base).into_iter().zip(live.fields(proposal));
+        self.is_deletion = false;
         for (index, (before, typed)) in texts.enumerate() {
+            self.is_deletion |= is_deletion(&before, &typed);
             match self.texts.get_mut(index) {
                 None => self.texts.push([before, typed]),
                 Some(text) if before != typed => *text = [before, typed],
@@ -55,4 +59,10 @@ impl Edit {
             turn::after_next(move || show(None));
         }
     }
+}
+
+fn is_deletion(before: &SharedString, typed: &SharedString) -> bool {
+    let (before, typed) = (before.as_bytes(), typed.as_bytes());
+    let same = before.iter().zip(typed).take_while(|(a, b)| a == b);
+    typed.len() < before.len() && before.ends_with(&typed[same.count()..])
 }

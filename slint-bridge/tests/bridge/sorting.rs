@@ -38,14 +38,30 @@ fn scroll(ui: &Padded, rows: f32) {
     }
 }
 
-/// Types `text` before the name of the `nth` row on screen, and gives that name.
+/// Types `text` before the name of the `nth` row on screen, and gives the new name.
 fn prefix(ui: &Padded, nth: usize, text: &str) -> String {
     let line = &ui.all("Padded::line")[nth];
-    let name = line.accessible_value().unwrap().into();
+    let name = line.accessible_value().unwrap();
     ui.enter(line);
     (0..3).for_each(|_| ui.press(Key::LeftArrow));
     ui.write(text);
-    name
+    format!("{text}{name}")
+}
+
+/// As [`prefix`], over the whole name.
+fn overwrite(ui: &Padded, nth: usize, text: &str) -> String {
+    ui.enter(&ui.all("Padded::line")[nth]);
+    ui.shortcut('a');
+    ui.write(text);
+    text.into()
+}
+
+/// As [`overwrite`], with the name erased first.
+fn retype(ui: &Padded, nth: usize, text: &str) -> String {
+    ui.enter(&ui.all("Padded::line")[nth]);
+    (0..3).for_each(|_| ui.press(Key::Backspace));
+    ui.write(text);
+    text.into()
 }
 
 #[test]
@@ -64,10 +80,14 @@ fn every_letter_lands_in_its_row_wherever_the_row_and_the_viewport_are() {
         (5, 0.0),
     ] {
         for (nth, by_view) in [(0, false), (0, true), (2, true), (4, false)] {
-            for text in ["zab", "!ab", "3z1", "04!", "059"] {
+            let texts = ["zab", "!ab", "3z1", "04!", "059"];
+            for (text, way) in texts
+                .iter()
+                .flat_map(|text| [prefix, overwrite, retype].map(|way| (text, way)))
+            {
                 let (ui, list) = sorted(count, by_view);
                 scroll(&ui, scrolled);
-                let name = format!("{text}{}", prefix(&ui, nth, text));
+                let name = way(&ui, nth, text);
                 let case = format!("{name} among {count}, scrolled by {scrolled}");
                 assert!(names(&list).contains(&name), "{case}: {:?}", names(&list));
                 assert!(ui.values("Padded::line").contains(&name), "{case}");

@@ -78,6 +78,28 @@ fn typing_into_a_sorted_and_filtered_view_keeps_the_focus() {
     assert_eq!(names, ["x", "hidden", "xyz", "a"]);
 }
 
+#[test]
+fn typing_over_a_selection_is_filtered_by_its_result() {
+    for widget in ["Lists::lazy", "Lists::plain"] {
+        let (ui, list) = (open(Lists::new), items(["ab", "ac"]));
+        let view = list.rows().filtered(|item| item.name.contains('a'));
+        let (bridge, selection) = (Bridge::new(&ui), Selection::new(&view));
+        bridge.model(Lists::set_scrolled, &view);
+        bridge.model(Lists::set_all, &selection);
+        selection.select(0);
+        ui.enter(&ui.one(widget));
+        ui.shortcut('a');
+        ui.write("ax");
+        assert_eq!(ui.values("Lists::lazy"), ["ax", "ac"]);
+        assert_eq!(ui.values("Lists::plain"), ["ax"]);
+
+        ui.shortcut('a');
+        ui.write("z");
+        assert_eq!(list.get()[0].name, "z");
+        assert_eq!(ui.values("Lists::lazy"), ["ac"]);
+    }
+}
+
 type Columns = Binding<Vec<TableColumn<Item>>>;
 
 fn table(list: &Binding<Vec<Item>>) -> (Table, Columns, Selection<RowView<Item, u64>>) {

@@ -3,9 +3,25 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use keyway_binding::untracked;
+
 use super::{LazyModel, Row};
 use crate::mirror::Edit;
 use crate::{ModelSource, View, turn};
+
+thread_local! {
+    /// Whether a widget's deletion is being written.
+    static IS_DELETING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Clears [`IS_DELETING`], after a panic too.
+struct Deleting;
+
+impl Drop for Deleting {
+    fn drop(&mut self) {
+        IS_DELETING.set(false);
+    }
+}
 
 /// Tells an edit by Rust code, whose caller expects the observers to have run, from one by a widget.
 /// Rust code reads a row first, and a widget has its own copy.
@@ -57,13 +73,14 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
         );
         edit.borrow_mut().add(&row.live, &base, &proposal);
         self.edit.replace(Rc::downgrade(&edit));
+        let is_deletion = edit.borrow().is_deletion;
         let write = || {
             // Echo first: otherwise a refusal looks like no change, and the widget keeps the edit.
             self.show(&row, proposal.clone());
             row.live.edit(&proposal, &base);
             self.refresh(&row);
             if self.pin.get().is_some_and(|pin| pin.at != row.index.get()) {
-                self.catch_up();
+                untracked(|| self.follow(self.rows.row_count()));
             }
         };
         if !self.reader.is_widget() {
@@ -74,7 +91,24 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
             let (this, row) = (self.this.clone(), Rc::downgrade(&row));
             turn::next(move || _ = this.upgrade().inspect(|model| model.end_edit(&row, edit)));
         }
+        IS_DELETING.set(is_deletion);
+        let _deleting = Deleting;
         turn::postponing(write);
+    }
+
+    /// Follows a change to the list, which now has `len` rows.
+    ///
+    /// Typing over a selection is a deletion and then an insertion. The text in between must not
+    /// sort or filter away the row that awaits the rest, so after a deletion rows move a turn later.
+    pub(super) fn follow(&self, len: usize) {
+        if !IS_DELETING.get() {
+            return self.rearrange(len);
+        }
+        let (catch_up, edit) = (self.weakly(Self::catch_up), self.edit.borrow().upgrade());
+        turn::next(move || {
+            let _still_under_way = edit;
+            catch_up();
+        });
     }
 
     /// Shows what `row` holds now, unless a widget may be about to finish its edit.

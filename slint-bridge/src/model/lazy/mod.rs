@@ -90,7 +90,7 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
         });
         let follow = model.weakly(|model| {
             let len = model.rows.row_count();
-            untracked(|| model.rearrange(len));
+            untracked(|| model.follow(len));
         });
         model
             .following
