@@ -7,7 +7,7 @@ use slint::platform::Key;
 use slint::{ComponentHandle, Model};
 
 use crate::state::{Folder, Item, items};
-use crate::support::{User, edit, open};
+use crate::support::{User, edit, open, warnings};
 use crate::ui::{Lists, Outliner, Table};
 
 #[test]
@@ -28,7 +28,10 @@ fn a_form_shows_the_selected_row_and_a_late_edit_misses_the_next() {
 
     selection.select(0);
     late.name = "late".into();
-    ui.get_all().set_row_data(0, late);
+    assert_eq!(
+        warnings(|| ui.get_all().set_row_data(0, late)),
+        ["an edit of row 0 was dropped, since that row has vanished"]
+    );
     assert_eq!(ui.values("Lists::plain"), ["a"]);
     ui.enter(&ui.one("Lists::plain"));
     rows.remove(&0);
@@ -142,7 +145,7 @@ fn a_click_on_a_header_sorts_and_the_selection_follows_its_id() {
     click_nth(&ui, "TableViewRow", 1);
     assert_eq!(selection.id().get(), Some(1));
 
-    click_nth(&ui, "TableViewColumn", 0);
+    assert_eq!(warnings(|| click_nth(&ui, "TableViewColumn", 0)), [""; 0]);
     assert_eq!(cells(&ui), ["a 2", "b 0", "c 1"]);
     assert_eq!(
         (arrows(), ui.get_current()),

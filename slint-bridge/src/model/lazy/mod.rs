@@ -216,7 +216,10 @@ impl<R: ModelSource, V: View> Model for LazyModel<R, V> {
     }
 
     fn set_row_data(&self, index: usize, proposal: V) {
-        self.take_edit(index, proposal);
+        // Slint's -1 for no row. A table writes there at the first click on a header.
+        if index != usize::MAX {
+            self.take_edit(index, proposal);
+        }
     }
 
     fn insert_row(&self, index: usize, view: V) -> Result<(), ModelError> {
