@@ -57,6 +57,40 @@ fn each_policy_gives_its_result_when_the_row_is_deleted() {
 }
 
 #[test]
+fn a_read_inside_a_batch_does_not_change_what_is_selected_after_it() {
+    type Step = fn(&ForEach<Trip, u32>);
+    let endings: [Step; 4] = [
+        |rows| rows.push(trip(2, 0)),
+        |rows| rows.insert(0, trip(9, 0)),
+        |rows| drop(rows.remove(&3)),
+        |rows| rows.reverse(),
+    ];
+    for policy in [
+        WhenRemoved::Deselect,
+        WhenRemoved::SelectNext,
+        WhenRemoved::KeepId,
+    ] {
+        for (case, ending) in endings.iter().enumerate() {
+            let [unread, read] = [false, true].map(|reads| {
+                let rows = trips([0; 5]).rows();
+                let selection = Selection::new(&rows).when_removed(policy);
+                selection.select(2);
+                batch(|| {
+                    rows.remove(&2);
+                    if reads {
+                        selection.index().get();
+                    }
+                    ending(&rows);
+                });
+                (selection.id().get(), selection.index().get())
+            });
+            assert_eq!(read, unread, "{policy:?}, ending {case}");
+            assert!(case != 0 || read == (Some(2), Some(4)));
+        }
+    }
+}
+
+#[test]
 fn deleting_the_last_row_selects_the_one_before_until_none_is_left() {
     let rows = trips([0; 2]).rows();
     let selection = Selection::new(&rows).when_removed(WhenRemoved::SelectNext);

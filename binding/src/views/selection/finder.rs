@@ -23,6 +23,9 @@ pub(super) struct Finder<List: Rows> {
     pub(super) policy: Cell<WhenRemoved>,
     /// Tells a row that left, or got another id, from one that has yet to come.
     last: RefCell<Option<Found<List::Item, List::Id>>>,
+    /// The row in the place of one that left. It becomes `last` only once its id is stored, so that a
+    /// read inside a batch settles nothing.
+    stand_in: RefCell<Option<Found<List::Item, List::Id>>>,
     /// Stands for `last` in tracking, since a pick among rows that share an id changes nothing else.
     picks: Binding<()>,
 }
@@ -34,6 +37,7 @@ impl<List: Rows> Finder<List> {
             id,
             policy: Cell::default(),
             last: RefCell::default(),
+            stand_in: RefCell::default(),
             picks: Store::new(()).binding(),
         }
     }
@@ -46,6 +50,7 @@ impl<List: Rows> Finder<List> {
             self.id.set(id.clone());
             self.picks.update_in_place(|()| ());
             let (stored, corrected) = (id.clone(), id);
+            self.stand_in.take();
             self.last.replace(Some(Found {
                 stored,
                 corrected,
@@ -57,19 +62,18 @@ impl<List: Rows> Finder<List> {
     pub(super) fn find(&self) -> Found<List::Item, List::Id> {
         self.picks.get();
         let (rows, stored, policy) = (&self.rows, self.id.get(), self.policy.get());
-        let last = self
-            .last
-            .take()
+        let adopted = self.stand_in.take().filter(|next| stored == next.corrected);
+        let last = adopted
+            .or(self.last.take())
             .filter(|last| stored == last.stored || stored == last.corrected);
         let known = last.as_ref().and_then(|last| last.row.as_ref());
-        let index = known
+        let own = known
             .and_then(|(_, (row, _))| rows.position_of(row))
-            .or_else(|| rows.position(stored.as_ref()?))
-            .or_else(|| {
-                let (index, _) = known.filter(|_| policy == WhenRemoved::SelectNext)?;
-                Some(rows.len().checked_sub(1)?.min(*index))
-            });
-        let row = self.row_at(index);
+            .or_else(|| rows.position(stored.as_ref()?));
+        let row = self.row_at(own.or_else(|| {
+            let (index, _) = known.filter(|_| policy == WhenRemoved::SelectNext)?;
+            Some(rows.len().checked_sub(1)?.min(*index))
+        }));
         let corrected = match &row {
             Some((_, (_, id))) => Some(id.clone()),
             None if known.is_some() && policy != WhenRemoved::KeepId => None,
@@ -80,8 +84,13 @@ impl<List: Rows> Finder<List> {
             corrected,
             row,
         };
-        self.last
-            .replace(found.row.as_ref().map_or(last, |_| Some(found.clone())));
+        let kept = found.row.is_some().then(|| found.clone());
+        if own.is_some() {
+            self.last.replace(kept.or(last));
+        } else {
+            self.last.replace(last);
+            self.stand_in.replace(kept);
+        }
         found
     }
 
