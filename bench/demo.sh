@@ -47,6 +47,6 @@ measure "Type a letter of a city, sorted by city" key a
 point 328 121
 measure "Sort by price" click 1
 click 220 80
-measure "Search: first letter" key o
-measure "Search: next letter" key r
-measure "Search: delete a letter" key BackSpace
+measure "Search for a first letter" key o
+measure "Search for a second letter" key r
+measure "Delete that letter" key BackSpace
