@@ -1,16 +1,18 @@
-//! The state that the tests share, and a record of what was logged.
+//! The state that the tests share.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 
 use keyway::prelude::*;
 
 pub(crate) use heard::Heard;
+pub(crate) use logs::logs_of;
 pub(crate) use panics::panic_of;
 pub(crate) use trips::*;
 
 #[path = "../common/heard.rs"]
 mod heard;
+#[path = "../common/logs.rs"]
+mod logs;
 #[path = "../common/panics.rs"]
 mod panics;
 #[path = "../common/trips.rs"]
@@ -32,34 +34,6 @@ pub(crate) fn app() -> Binding<App> {
         ..App::default()
     })
     .binding()
-}
-
-/// The warnings that `body` logs on this thread.
-pub(crate) fn logs_of(body: impl FnOnce()) -> Vec<String> {
-    thread_local!(static LINES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
-
-    struct Logger;
-
-    impl log::Log for Logger {
-        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
-            true
-        }
-
-        fn log(&self, record: &log::Record<'_>) {
-            LINES.with_borrow_mut(|lines| lines.push(record.args().to_string()));
-        }
-
-        fn flush(&self) {}
-    }
-
-    static INSTALL: std::sync::Once = std::sync::Once::new();
-    INSTALL.call_once(|| {
-        log::set_logger(&Logger).unwrap();
-        log::set_max_level(log::LevelFilter::Warn);
-    });
-    LINES.take();
-    body();
-    LINES.take()
 }
 
 /// A closure that owns clones of the named values.

@@ -6,6 +6,8 @@ mod event_loop;
 mod inline;
 mod inspector;
 mod lists;
+#[path = "../../../tests/common/logs.rs"]
+mod logs;
 mod mirrors;
 mod mistakes;
 mod observers;

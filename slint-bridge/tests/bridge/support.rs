@@ -1,6 +1,5 @@
 //! Drives a window as a user does.
 
-use std::cell::RefCell;
 use std::time::Duration;
 
 use i_slint_backend_testing::{ElementHandle, ElementRoot};
@@ -27,33 +26,6 @@ pub(crate) fn settle() {
     for _ in 0..2 {
         i_slint_backend_testing::mock_elapsed_time(Duration::from_millis(1));
     }
-}
-
-/// The warnings that the bridge logs on this thread while `body` runs.
-pub(crate) fn warnings(body: impl FnOnce()) -> Vec<String> {
-    thread_local!(static LINES: RefCell<Vec<String>> = RefCell::default());
-
-    struct Logger;
-
-    impl log::Log for Logger {
-        fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
-            metadata.target().starts_with("keyway_slint")
-        }
-
-        fn log(&self, record: &log::Record<'_>) {
-            if self.enabled(record.metadata()) {
-                LINES.with_borrow_mut(|lines| lines.push(record.args().to_string()));
-            }
-        }
-
-        fn flush(&self) {}
-    }
-
-    _ = log::set_logger(&Logger);
-    log::set_max_level(log::LevelFilter::Warn);
-    LINES.take();
-    body();
-    LINES.take()
 }
 
 /// Edits a row as a widget does.

@@ -6,8 +6,9 @@ use slint::language::SortOrder as Arrow;
 use slint::platform::Key;
 use slint::{ComponentHandle, Model};
 
+use crate::logs::logs_of;
 use crate::state::{Folder, Item, items};
-use crate::support::{User, edit, open, warnings};
+use crate::support::{User, edit, open};
 use crate::ui::{Lists, Outliner, Table};
 
 #[test]
@@ -29,7 +30,7 @@ fn a_form_shows_the_selected_row_and_a_late_edit_misses_the_next() {
     selection.select(0);
     late.name = "late".into();
     assert_eq!(
-        warnings(|| ui.get_all().set_row_data(0, late)),
+        logs_of(|| ui.get_all().set_row_data(0, late)),
         ["an edit of row 0 was dropped, since that row has vanished"]
     );
     assert_eq!(ui.values("Lists::plain"), ["a"]);
@@ -145,7 +146,7 @@ fn a_click_on_a_header_sorts_and_the_selection_follows_its_id() {
     click_nth(&ui, "TableViewRow", 1);
     assert_eq!(selection.id().get(), Some(1));
 
-    assert_eq!(warnings(|| click_nth(&ui, "TableViewColumn", 0)), [""; 0]);
+    assert_eq!(logs_of(|| click_nth(&ui, "TableViewColumn", 0)), [""; 0]);
     assert_eq!(cells(&ui), ["a 2", "b 0", "c 1"]);
     assert_eq!(
         (arrows(), ui.get_current()),
