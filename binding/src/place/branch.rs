@@ -168,11 +168,7 @@ impl Branch {
 
     fn note_twin(&self, has_twin: bool) {
         if has_twin && !self.is_aliased.replace(true) {
-            self.at()
-                .anchor
-                .store()
-                .aliased_branches
-                .update(|count| count + 1);
+            self.aliased_branches().update(|count| count + 1);
         }
     }
 
@@ -180,12 +176,12 @@ impl Branch {
     fn forget_twins(&self) {
         if self.is_aliased.get() && self.count_ways() <= 1 {
             self.is_aliased.set(false);
-            self.at()
-                .anchor
-                .store()
-                .aliased_branches
-                .update(|count| count - 1);
+            self.aliased_branches().update(|count| count - 1);
         }
+    }
+
+    fn aliased_branches(&self) -> &Cell<u32> {
+        &self.at().anchor.store().aliased_branches
     }
 }
 

@@ -65,8 +65,8 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
         let Some(row) = self.source_of(index, &proposal) else {
             return log::warn!("an edit of row {index} was dropped, since that row has vanished");
         };
-        let is_same_row = self.edited.replace(Rc::downgrade(&row)).as_ptr() == Rc::as_ptr(&row);
-        let earlier = self.edit.borrow().upgrade().filter(|_| is_same_row);
+        let earlier = self.edit_of(&row);
+        self.edited.replace(Rc::downgrade(&row));
         let (base, edit) = (
             row.view.borrow().clone(),
             earlier.clone().unwrap_or_default(),
@@ -114,11 +114,16 @@ impl<R: ModelSource, V: View> LazyModel<R, V> {
     /// Shows what `row` holds now, unless a widget may be about to finish its edit.
     pub(super) fn refresh(&self, row: &Rc<Row<R, V>>) {
         let now = row.live.now();
-        let is_edited = self.edited.borrow().as_ptr() == Rc::as_ptr(row);
-        let edit = self.edit.borrow().upgrade().filter(|_| is_edited);
+        let edit = self.edit_of(row);
         if !edit.is_some_and(|edit| edit.borrow().is_half_done(&row.live, &now)) {
             self.show(row, now);
         }
+    }
+
+    /// The edit of `row` that is under way, if there is one.
+    fn edit_of(&self, row: &Rc<Row<R, V>>) -> Option<Rc<RefCell<Edit>>> {
+        let is_edited = self.edited.borrow().as_ptr() == Rc::as_ptr(row);
+        self.edit.borrow().upgrade().filter(|_| is_edited)
     }
 
     fn end_edit(&self, row: &Weak<Row<R, V>>, edit: Rc<RefCell<Edit>>) {
